@@ -50,7 +50,8 @@ VOX_APART void vox_window(const int16_t *x, int32_t mean, int shift, int16_t *wi
 VOX_APART void vox_autocorrelate(const int16_t *x, const vox_loudness *loudness, int32_t *lags)
 {
     int16_t windowed[VOX_PADDED];
-    vox_window(x, loudness->mean, vox_window_shift(x, loudness), windowed);
+    const int shift = vox_window_shift(x, loudness);
+    vox_window(x, loudness->mean, shift, windowed);
     for (int n = VOX_FRAME; n < VOX_PADDED; n++)
         windowed[n] = 0;
 
@@ -59,6 +60,12 @@ VOX_APART void vox_autocorrelate(const int16_t *x, const vox_loudness *loudness,
         vox_dot_four(windowed, windowed + lag, VOX_FRAME - lag, lags + lag);
 
     lags[0] += (lags[0] >> VOX_WHITE_NOISE_SHIFT) + 1;
+#if VOX_HISS
+    /* Pre-emphasised noise. It is below 2^20, and the shift leaves room for it. */
+    const int32_t hiss = (int32_t)(loudness->energy << (28 - VOX_HISS_SHIFT) >> (2 * shift));
+    lags[0] += 2 * hiss;
+    lags[1] -= hiss;
+#endif
     const int32_t scale = 1 << (30 - vox_bit_length((uint32_t)lags[0]));
     for (int lag = 0; lag <= VOX_ORDER; lag++)
         lags[lag] *= scale;

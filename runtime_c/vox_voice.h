@@ -34,13 +34,22 @@ static inline void vox_shrink(int16_t *voice, const int8_t *direction_q7)
 {
     int32_t along_q7 = 0; /* within 2^30 */
     for (int n = 0; n < VOX_TOTALS; n++)
-        /* NOLINTNEXTLINE(clang-analyzer-core.*): the blocks have filled the whole voice */
         along_q7 += voice[n] * direction_q7[n];
     const int32_t along = vox_shift_round(along_q7, 7);
     for (int n = 0; n < VOX_TOTALS; n++) {
         const int32_t shrunk = voice[n] - vox_shift_round(along * direction_q7[n], 7);
         voice[n] = vox_narrow(vox_saturate(shrunk, 14));
     }
+}
+
+/* The squared length: below 2^36. */
+VOX_APART int64_t vox_square(const int16_t *voice)
+{
+    int64_t square = 0;
+    for (int n = 0; n < VOX_TOTALS; n++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the blocks have filled the whole voice */
+        square += voice[n] * voice[n];
+    return square;
 }
 
 /* The root of a value below 2^36, rounded down. */
@@ -56,24 +65,24 @@ static inline int32_t vox_root(int64_t square)
 
 /* More speech makes a purer voice, which strangers too match better. A length of 8 / (5 + log2 of
  * the frames) keeps their scores level, so that one threshold serves any amount of speech. */
-static inline void vox_normalise(int16_t *voice, int32_t frames)
+static inline void vox_normalise(int16_t *voice, int64_t square, int32_t frames)
 {
     const int32_t octaves_q8 = vox_log2_q8((uint32_t)vox_min(vox_max(frames, 8), 2048));
     const int32_t length_q30 = (1 << 30) / (5 * 256 + octaves_q8) * (8 * 256); /* at most 2^30 */
-    int64_t square = 0;
-    for (int n = 0; n < VOX_TOTALS; n++)
-        square += voice[n] * voice[n];
     const int32_t scale_q30 = length_q30 / (vox_root(square) + 1);
-    for (int n = 0; n < VOX_TOTALS; n++) /* no element is longer than the whole */
+    for (int n = 0; n < VOX_TOTALS; n++) /* no element's square exceeds twice `square` */
         voice[n] = vox_narrow(vox_shift_round(voice[n] * scale_q30, 16));
 }
 
+/* Its length is taken both before and after shrinking, so a voice ends short if a channel explains
+ * much of it. Two people at one unusual microphone are then less alike. */
 VOX_APART void vox_voice(int16_t *voice_q14, const vox_state *state)
 {
     vox_contrast(voice_q14, state->totals);
+    const int64_t unshrunk = vox_square(voice_q14);
     for (int n = 0; n < VOX_DIRECTIONS; n++)
         vox_shrink(voice_q14, directions_q7[n]);
-    vox_normalise(voice_q14, state->count);
+    vox_normalise(voice_q14, (unshrunk + vox_square(voice_q14)) >> 1, state->count);
 }
 
 #endif

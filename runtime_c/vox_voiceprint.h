@@ -15,7 +15,7 @@
 
 enum {
     VOX_PRINT_MAGIC = 0x50584F56,
-    VOX_PRINT_FORMAT = 1 | VOX_TOTALS << 16,
+    VOX_PRINT_FORMAT = VOX_PRINT_VERSION | VOX_TOTALS << 16,
     VOX_PRINT_HEADER = 12,
     VOX_PRINT_WEIGHTS = 16,
     VOX_PRINT_END = VOX_PRINT_WEIGHTS + 2 * VOX_TOTALS
@@ -67,7 +67,7 @@ static inline vox_status vox_check_print(const uint8_t *print)
     return VOX_OK;
 }
 
-/* The product of a voice and a print. It is within 2^22, whatever the print's bytes. */
+/* The product of a voice and a print. It is within 2^23, whatever the print's bytes. */
 VOX_APART int32_t vox_likeness_q16(const int16_t *voice_q14, const uint8_t *print)
 {
     const uint8_t *bytes = print + VOX_PRINT_WEIGHTS;

@@ -4,13 +4,14 @@ import numpy as np
 from scipy.linalg import solve_toeplitz
 
 
-def cepstrum(frame, order):
+def cepstrum(frame, order, hiss=False):
     """n * c[n] of the all-pole spectrum, by the normal equations and a Fourier transform."""
     centred = frame - frame.mean()
     emphasised = centred - 15 / 16 * np.append(centred[0], centred[:-1])
     windowed = emphasised * np.hamming(len(frame))
     lags = np.correlate(windowed, windowed, "full")[len(frame) - 1 :][: order + 1]
     lags[0] *= 1 + 2**-14
+    lags[:2] += hiss * 2**-14 * centred @ centred * np.array([2, -1])
     polynomial = np.append(1, solve_toeplitz(lags[:-1], -lags[1:]))
     plain = -2 * np.fft.irfft(np.log(np.abs(np.fft.rfft(polynomial, 16384))))
     return np.arange(1, order + 1) * plain[1 : order + 1]
@@ -21,7 +22,8 @@ def features(samples, front_end, speech):
     frames = np.lib.stride_tricks.sliding_window_view(samples * 1.0, front_end.frame)
     kept, rows = np.flatnonzero(speech), []
     for run in np.split(kept, np.flatnonzero(np.diff(kept) > 1) + 1):
-        c = np.array([cepstrum(frames[n * front_end.hop], front_end.order) for n in run])
+        c = [cepstrum(frames[n * front_end.hop], front_end.order, front_end.hiss) for n in run]
+        c = np.array(c)
         p = np.pad(c, ((2, 2), (0, 0)), "edge")
         rows.append(np.hstack([16 * c, 4 * (p[3:-1] - p[1:-3] + 2 * (p[4:] - p[:-4]))]))
     return np.vstack(rows)

@@ -195,7 +195,7 @@ FAULTS = [
     Fault(
         "calibration: the margin is on the wrong side",
         [CALIBRATING],
-        [(CALIBRATION, "rate - math.sqrt", "rate + math.sqrt")],
+        [(CALIBRATION, "rate - self.margin", "rate + self.margin")],
     ),
     Fault(
         "calibration: a chance dip lowers a threshold",

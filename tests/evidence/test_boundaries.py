@@ -21,7 +21,7 @@ from voxchip.trainer.scoring.rule import Level, Rule
 from voxchip.trainer.scoring.tree import Ensemble, Tree
 from voxchip.trainer.scoring.voiceprint.enroller import Enroller
 from voxchip.trainer.scoring.voiceprint.prints import Status
-from voxchip.trainer.training.calibration import Trials, make_rule
+from voxchip.trainer.training.calibration import Claims, Trials, make_rule
 
 FRONT_END, HOP = NARROW.plain, NARROW.hop
 SPEECH = speak(0, 10, FRONT_END.rate)
@@ -151,7 +151,7 @@ def test_clipping_ends_at_a_reset_and_each_voiceprint_joins_the_crowd(slotted, s
 
 
 def test_less_speech_never_gets_a_lower_threshold():
-    scores = [np.full(100, top) for top in (9, 2, 7, 5, 6, 1, 3)]
-    trials = [Trials(100, each, [each]) for each in scores]
+    scores = [Claims(np.full(100, top), 100) for top in (9, 2, 7, 5, 6, 1, 3)]
+    trials = [Trials(each, [each]) for each in scores]
     rule = make_rule(FRONT_END, gate.Gate(1, (0,) * 7, (0,) * 7), trials, (1,), [0.1] * 3, 0)
     assert rule.levels[0].verify == rule.levels[0].identify[0] == (10, 8, 8, 7, 7, 4, 4)

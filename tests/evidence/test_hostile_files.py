@@ -24,7 +24,7 @@ ROOM = envelope.MAX_BYTES - 2 * len(BODY)
 
 
 def sealed(body):
-    return b"voxchip-model 1 %s\n%s\n" % (hashlib.sha256(body).hexdigest().encode(), body)
+    return b"voxchip-model 2 %s\n%s\n" % (hashlib.sha256(body).hexdigest().encode(), body)
 
 
 def stuffed(key, item, size=ROOM):

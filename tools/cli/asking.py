@@ -9,7 +9,7 @@ from voxchip import trainer
 from voxchip.tools.cli import terminal
 from voxchip.tools.cli.parameters import Json, ModelFile, Paths
 from voxchip.trainer import Audio, Model, Verdict
-from voxchip.trainer.recordings.bandwidth import bandwidth, warn_of_narrow
+from voxchip.trainer.recordings.fidelity import Fidelity, warn_of_losses
 from voxchip.trainer.recordings.search import find_audio
 from voxchip.trainer.scoring.rule import LevelName
 
@@ -63,12 +63,12 @@ def _ask(
     model: Model, paths: list[str], question: Callable[[Audio], _Answer]
 ) -> list[tuple[str, _Answer]]:
     """Every answer, so that nothing is printed if a later file is bad."""
-    answers, bandwidths = [], {}
+    answers, fidelity = [], {}
     for file in find_audio(paths):
         audio = Audio.read(file)
         answers.append((file, question(audio)))
-        bandwidths[file] = bandwidth(audio)
-    warn_of_narrow(bandwidths, model.sample_rate)
+        fidelity[file] = Fidelity.of(audio)
+    warn_of_losses(fidelity, model.sample_rate)
     return answers
 
 

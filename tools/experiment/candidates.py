@@ -32,18 +32,18 @@ class Material:
 
 def voiceprint(material: Material) -> Score:
     """The integer model that ships."""
-    return partial(_cosines, shipped_prior(material.front_end))
+    return partial(_likeness, shipped_prior(material.front_end))
 
 
 def relearned(material: Material) -> Score:
     """The same, with its prior learned again from --background by the code as it now stands."""
-    return partial(_cosines, fit_prior(material.front_end, material.background()))
+    return partial(_likeness, fit_prior(material.front_end, material.background()))
 
 
 def uncompensated(material: Material) -> Score:
     """The same, with no direction shrunk."""
     prior = shipped_prior(material.front_end)
-    return partial(_cosines, msgspec.structs.replace(prior, directions_q7=((0,) * prior.size,)))
+    return partial(_likeness, msgspec.structs.replace(prior, directions_q7=((0,) * prior.size,)))
 
 
 def gaussian(material: Material) -> Score:
@@ -61,7 +61,7 @@ CANDIDATES: dict[str, Callable[[Material], Score]] = {
 }
 
 
-def _cosines(prior: Prior, clips: Sequence[Frames], enrollments: Sequence[Frames]) -> Floats:
+def _likeness(prior: Prior, clips: Sequence[Frames], enrollments: Sequence[Frames]) -> Floats:
     return likeness_q16(prior.voices_of(clips), prior.voices_of(enrollments)).astype(np.float64)
 
 

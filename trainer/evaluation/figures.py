@@ -11,8 +11,8 @@ from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.evaluation.metrics import Rate, equal_error_rate, resampled, share
 from voxchip.trainer.evaluation.trial import Trial
 from voxchip.trainer.frontend.microphone import hear
-from voxchip.trainer.recordings.bandwidth import bandwidth, warn_of_narrow
 from voxchip.trainer.recordings.corpus import Corpus, Data, Recording, open_corpus
+from voxchip.trainer.recordings.fidelity import Fidelity, warn_of_losses
 from voxchip.trainer.scoring.model import Model
 from voxchip.trainer.workers import Progress, Workers
 
@@ -110,11 +110,11 @@ def evaluate(
             f"{others.source}: {known[0]} is enrolled, and so no stranger. Remove or rename them."
         )
 
-    bandwidths: dict[str, int] = {}
+    fidelity: dict[str, Fidelity] = {}
 
     def attempt(recording: Recording) -> Trial:
         audio = recording.read()
-        bandwidths[audio.source] = bandwidth(audio)
+        fidelity[audio.source] = Fidelity.of(audio)
         return Trial.of(model, recording.source, recording.speaker, hear(model.front_end, audio))
 
     def attempts(stage: str, corpus: Corpus) -> list[Trial]:
@@ -124,7 +124,7 @@ def evaluate(
         attempts("Testing owners", owners),
         attempts("Testing strangers", others) if others else (),
     )
-    warn_of_narrow(bandwidths, model.sample_rate)
+    warn_of_losses(fidelity, model.sample_rate)
     return Evaluation(model, *trials)
 
 

@@ -9,18 +9,25 @@ from voxchip.trainer.frontend.detector import Centred
 WHITE_NOISE_SHIFT = 14
 """A floor 42 dB down keeps the predictors of a pure tone within their range."""
 
+HISS_SHIFT = 14
+"""38 dB under a frame's power, of which the window leaves two fifths: mu-law's own noise."""
 
-def window(frames: Centred, window_q10: Ints) -> Ints:
-    """Pre-emphasise by 15/16 and window, scaled so that each frame's energy is under 2**30."""
+
+def window(frames: Centred, window_q10: Ints) -> tuple[Ints, Ints]:
+    """Pre-emphasise by 15/16 and window, scaled so that each frame's energy is under 2**30.
+
+    Also gives the energy of the front end's hiss on that scale.
+    """
     previous = np.concatenate([frames.samples[:, :1], frames.samples[:, :-1]], axis=1)
     steps = frames.samples - previous
     energy_bound_q8 = 240 * np.einsum("ij,ij->i", steps, steps) + 16 * frames.energy
     shift = (bit_length(energy_bound_q8) - 9) >> 1
-    return shift_round((16 * steps + previous) * window_q10, shift[:, None])
+    windowed = shift_round((16 * steps + previous) * window_q10, shift[:, None])
+    return windowed, frames.energy << (28 - HISS_SHIFT) >> (2 * shift)
 
 
-def autocorrelate(windowed: Ints, order: int) -> Ints:
-    """Lags 0 to `order`, with the white floor added and lag 0 brought into 2**29..2**30."""
+def autocorrelate(windowed: Ints, hiss: Ints, order: int) -> Ints:
+    """Lags 0 to `order`, with the white floor and the hiss, and lag 0 brought into 2**29..2**30."""
     length = windowed.shape[1]
     lags = np.stack(
         [
@@ -29,7 +36,8 @@ def autocorrelate(windowed: Ints, order: int) -> Ints:
         ],
         axis=1,
     )
-    lags[:, 0] += (lags[:, 0] >> WHITE_NOISE_SHIFT) + 1
+    lags[:, 0] += (lags[:, 0] >> WHITE_NOISE_SHIFT) + 1 + 2 * hiss
+    lags[:, 1] -= hiss
     lags <<= 30 - bit_length(lags[:, :1])
     return lags
 

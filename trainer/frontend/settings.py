@@ -21,6 +21,8 @@ class FrontEnd(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hop: int
     order: int
     prosody: bool = False
+    hiss: bool = False
+    """Whether each frame is heard over a faint hiss, which hides what fainter noise would alter."""
 
     def __post_init__(self) -> None:
         if self.rate not in RATES:
@@ -63,5 +65,5 @@ class FrontEnd(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 NARROW = FrontEnd(rate=8000, frame=180, hop=180, order=12, prosody=True)
-WIDE = FrontEnd(rate=16000, frame=360, hop=360, order=20, prosody=True)
+WIDE = FrontEnd(rate=16000, frame=360, hop=360, order=20, prosody=True, hiss=True)
 NARROW_OVERLAPPED = FrontEnd(rate=8000, frame=256, hop=128, order=10)

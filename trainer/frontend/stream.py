@@ -89,8 +89,9 @@ class FeatureStream:
 
     def _analyse(self, frames: Centred, continues: Bools) -> Ints:
         """A row of 16-bit values for each frame, all scaled to spread over about 1024."""
-        windowed = lpc.window(frames, self.front_end.window_q10)
-        reflections_q15, gain_q8 = lpc.reflect(lpc.autocorrelate(windowed, self.front_end.order))
+        windowed, hiss = lpc.window(frames, self.front_end.window_q10)
+        lags = lpc.autocorrelate(windowed, hiss * self.front_end.hiss, self.front_end.order)
+        reflections_q15, gain_q8 = lpc.reflect(lags)
         cepstra_q10 = lpc.cepstrum(lpc.predict(reflections_q15))
         if not self.front_end.prosody:
             return cepstra_q10

@@ -8,7 +8,7 @@ from pathlib import Path
 from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.files import StrPath, write_file
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 16 << 20
 """Room for 5 MiB of flash. Decoding may take 30 times a file's size in memory."""
 

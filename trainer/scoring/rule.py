@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
+
 from voxchip.trainer.arrays import Ints
 from voxchip.trainer.errors import VoxchipError
+from voxchip.trainer.fixed import divide
 from voxchip.trainer.scoring import gate
 from voxchip.trainer.scoring.part import Part, require
 
@@ -73,7 +76,7 @@ class Rule(Part, frozen=True):
         if above == len(row):
             return row[-1]
         rise, run = row[above] - row[above - 1], self.lengths[above] - self.lengths[above - 1]
-        slope = -(-rise // run) if rise < 0 else rise // run
+        slope = int(divide(np.array(rise), run))
         return row[above - 1] + slope * (count - self.lengths[above - 1])
 
     def floor(self, level: int, speaker: int) -> int:

@@ -16,6 +16,7 @@ from voxchip.trainer.frontend.settings import FrontEnd
 from voxchip.trainer.recordings.corpus import Corpus
 from voxchip.trainer.training.gaussians import Gaussian
 from voxchip.trainer.training.hearing import Hearing
+from voxchip.trainer.workers import Workers
 
 SHIPPED = Path(__file__).resolve().with_name("shipped")
 LEAST_SPEAKERS = 10
@@ -89,6 +90,11 @@ def shipped(front_end: FrontEnd) -> Background:
         fitting = int(stored["fitting_speakers"])
         gaussian = Gaussian(stored["moments"][: width + 1, : width + 1].astype(np.float64))
     return Background(gaussian, tuple(speakers[:fitting]), tuple(speakers[fitting:]))
+
+
+def background_of(corpus: Corpus | None, front_end: FrontEnd, workers: Workers) -> Background:
+    """The user's own, or without one that which ships."""
+    return Background.of(corpus, Hearing(front_end, workers)) if corpus else shipped(front_end)
 
 
 def _path(front_end: FrontEnd) -> Path:

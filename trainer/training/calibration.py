@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from voxchip.trainer.arrays import Frames, Ints
+from voxchip.trainer.arrays import Bools, Frames, Ints
 from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.frontend.settings import FrontEnd
 from voxchip.trainer.scoring import gate
@@ -21,6 +21,8 @@ SECONDS = (0.3, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0)
 _LEAST_EXPECTED = 3
 """If none of n attempts gets in, all that is known is that the rate is below about 3 / n."""
 
+VERIFY_MARGIN = 0.5
+"""In a small household, a whole standard error would take half of the default rate."""
 
 Floors: TypeAlias = Callable[[float], tuple[int, ...]]
 """Each speaker's least threshold, for a rate."""
@@ -62,29 +64,40 @@ def level_rates(rate: float, front_end: FrontEnd, background: Background) -> tup
 
 
 @dataclass(frozen=True)
+class Claims:
+    """Strangers' scores under names that are not theirs."""
+
+    scores: Ints
+    evidence: int
+    """How many independent trials they are worth."""
+
+    rivalled: Bools | bool = False
+    """Those that the competitive ratio refuses."""
+
+    margin: float = 1
+    """By how many standard errors a threshold aims below its rate."""
+
+    def threshold(self, rate: float, floors: Sequence[int] = ()) -> int:
+        """The ratio and each column's floor may do half of the work, so neither accepts alone."""
+        refused = self.rivalled | (self.scores < (floors or ALWAYS))
+        alone = self._least(self.scores, min(2 * rate, (1 + rate) / 2))
+        return max(alone, self._least(np.where(refused, ALWAYS, self.scores), rate))
+
+    def _least(self, scores: Ints, rate: float) -> int:
+        if rate == 1:
+            return ALWAYS
+        share = max(rate - self.margin * math.sqrt(rate * (1 - rate) / self.evidence), 0)
+        highest_refused = np.sort(scores, axis=None)[::-1][int(share * scores.size)]
+        return int(highest_refused) + 1
+
+
+@dataclass(frozen=True)
 class Trials:
-    """Strangers' scores at one length of speech."""
+    """What strangers achieve with one length of speech."""
 
-    attempts: int
-    """How many stretches of speech that share no frame lie behind them."""
-
-    verify: Ints
-    identify: Sequence[Ints]
-    """The winners' scores, for each crowd."""
-
-    claims: int = 1
-    """How many independent trials of `verify` each attempt is worth."""
-
-    rivalled: Ints | None = None
-    """The claims again, if there is a competitive ratio, with ALWAYS for those that it refuses."""
-
-    def verify_threshold(self, rate: float) -> int:
-        """The ratio may do half of the work and no more, so that it never accepts alone."""
-        evidence = self.claims * self.attempts
-        if self.rivalled is None:
-            return threshold(self.verify, rate, evidence)
-        alone = threshold(self.verify, min(2 * rate, (1 + rate) / 2), evidence)
-        return max(alone, threshold(self.rivalled, rate, evidence))
+    verify: Claims
+    identify: Sequence[Claims]
+    """The winners, for each crowd."""
 
 
 def frame_trials(
@@ -100,17 +113,19 @@ def frame_trials(
     for found, length in zip(scores, lengths, strict=True):
         attempts = np.vstack(found)
         winners = attempts[np.arange(len(attempts)), scorer.choose(attempts)]
+        evidence = independent_attempts(strangers, length)
         # A stranger makes about three attempts, and counts once against each speaker.
         worth = 1 + attempts.shape[1] // 3
-        rivalled = _rivalled(attempts, ratio_q8) if ratio_q8 and attempts.shape[1] > 1 else None
-        evidence = independent_attempts(strangers, length)
-        yield Trials(evidence, attempts.ravel(), [winners], worth, rivalled)
+        claims = Claims(attempts, worth * evidence, _rivalled(attempts, ratio_q8), VERIFY_MARGIN)
+        yield Trials(claims, [Claims(winners, evidence)])
 
 
-def _rivalled(scores: Ints, ratio_q8: int) -> Ints:
+def _rivalled(scores: Ints, ratio_q8: int) -> Bools:
+    if ratio_q8 == 0 or scores.shape[1] == 1:
+        return np.zeros(scores.shape, dtype=bool)
     second, first = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
-    rival = np.where(scores == first, second, first)
-    return np.where(256 * scores >= ratio_q8 * rival, scores, ALWAYS).ravel()
+    rivals: Ints = np.where(scores == first, second, first)
+    return 256 * scores < ratio_q8 * rivals
 
 
 def make_rule(
@@ -123,12 +138,13 @@ def make_rule(
     floors: Floors | None = None,
 ) -> Rule:
     def level(rate: float) -> Level:
-        verify = _never_rising([each.verify_threshold(rate) for each in trials])
+        least = floors(rate) if floors else ()
+        verify = _never_rising([each.verify.threshold(rate, least) for each in trials])
         identify = tuple(
-            _never_rising([threshold(each.identify[crowd], rate, each.attempts) for each in trials])
+            _never_rising([each.identify[crowd].threshold(rate) for each in trials])
             for crowd in range(len(crowds))
         )
-        return Level(math.ceil(rate * MILLION), verify, identify, floors(rate) if floors else ())
+        return Level(math.ceil(rate * MILLION), verify, identify, least)
 
     standard, strict, lenient = map(level, rates)
     return Rule(lengths_of(front_end), speech_gate, crowds, (standard, strict, lenient), ratio_q8)
@@ -137,12 +153,3 @@ def make_rule(
 def _never_rising(limits: Sequence[int]) -> tuple[int, ...]:
     """More speech never needs a higher score, so that a chance dip lets nobody in."""
     return tuple(max(limits[index:]) for index in range(len(limits)))
-
-
-def threshold(scores: Ints, rate: float, attempts: int) -> int:
-    """The least that keeps the share of `scores` one standard error below `rate`."""
-    if rate == 1:
-        return ALWAYS
-    share = max(rate - math.sqrt(rate * (1 - rate) / attempts), 0)
-    highest_refused = np.sort(scores)[::-1][int(share * len(scores))]
-    return int(highest_refused) + 1

@@ -8,8 +8,8 @@ import numpy as np
 from voxchip.trainer.arrays import Frames
 from voxchip.trainer.frontend.microphone import hear
 from voxchip.trainer.frontend.settings import FrontEnd
-from voxchip.trainer.recordings.bandwidth import bandwidth
 from voxchip.trainer.recordings.corpus import Corpus, Recording
+from voxchip.trainer.recordings.fidelity import Fidelity
 from voxchip.trainer.workers import Workers
 
 
@@ -19,7 +19,7 @@ class Hearing:
     workers: Workers
     frames: dict[Recording, Frames] = field(default_factory=dict)
     clipped_share: dict[Recording, float] = field(default_factory=dict)
-    bandwidth: dict[str, int] = field(default_factory=dict)
+    fidelity: dict[str, Fidelity] = field(default_factory=dict)
 
     def of(self, recordings: Iterable[Recording]) -> list[Frames]:
         """Each recording's features."""
@@ -36,7 +36,7 @@ class Hearing:
     def _read(self, recording: Recording) -> None:
         audio = recording.read()
         self.clipped_share[recording] = audio.clipped_share
-        self.bandwidth[recording.source] = bandwidth(audio)
+        self.fidelity[recording.source] = Fidelity.of(audio)
         self.frames[recording] = hear(self.front_end, audio)
 
 

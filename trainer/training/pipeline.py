@@ -9,7 +9,7 @@ from voxchip.trainer.frontend.settings import FrontEnd
 from voxchip.trainer.recordings.corpus import Corpus, Data, open_corpus
 from voxchip.trainer.scoring.model import Model
 from voxchip.trainer.training import review
-from voxchip.trainer.training.background import Background, shipped
+from voxchip.trainer.training.background import background_of
 from voxchip.trainer.training.calibration import level_rates
 from voxchip.trainer.training.forecast import forecast
 from voxchip.trainer.training.hearing import Hearing
@@ -60,7 +60,7 @@ def train(
     _check_options(recipe, front_end, options, jobs)
 
     workers = Workers(jobs, progress)
-    voices = Background.of(others, Hearing(front_end, workers)) if others else shipped(front_end)
+    voices = background_of(others, front_end, workers)
     level_rates(false_accept, front_end, voices)  # Refuses a rate before the slow work.
     hearing = Hearing(front_end, workers)
     review.require_speech(corpus, hearing)

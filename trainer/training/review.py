@@ -7,8 +7,8 @@ import numpy as np
 
 from voxchip.trainer.arrays import Floats
 from voxchip.trainer.errors import VoxchipError, VoxchipWarning
-from voxchip.trainer.recordings.bandwidth import warn_of_narrow
 from voxchip.trainer.recordings.corpus import Corpus, Recording
+from voxchip.trainer.recordings.fidelity import warn_of_losses
 from voxchip.trainer.training.background import Background
 from voxchip.trainer.training.gaussians import Gaussian
 from voxchip.trainer.training.hearing import Hearing
@@ -52,7 +52,7 @@ def require_voices(corpus: Corpus, hearing: Hearing) -> None:
 
 
 def warn_of_faults(corpus: Corpus, hearing: Hearing, background: Background) -> None:
-    warn_of_narrow(hearing.bandwidth, hearing.front_end.rate)
+    warn_of_losses(hearing.fidelity, hearing.front_end.rate)
     for message in (*_poor_recordings(corpus, hearing), *_strays(corpus, hearing, background)):
         warnings.warn(message, VoxchipWarning, stacklevel=3)
 

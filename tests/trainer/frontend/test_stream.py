@@ -1,5 +1,7 @@
+import msgspec
 import numpy as np
 import pytest
+import soundfile
 
 import oracle
 import signals
@@ -32,8 +34,9 @@ def test_extreme_signals_stay_within_32_bits(front_end):
     for name, samples in signals.extremes(front_end.rate).items():
         whole = samples[: len(samples) // front_end.frame * front_end.frame].astype(np.int64)
         frames = Centred.of(whole.reshape(-1, front_end.frame))
-        windowed = lpc.window(frames[frames.energy >= front_end.frame], front_end.window_q10)
-        assert ((windowed**2).sum(axis=1) < 2**30).all(), name
+        windowed, hiss = lpc.window(frames[frames.energy >= front_end.frame], front_end.window_q10)
+        assert ((windowed**2).sum(axis=1) + 2 * hiss < 2**30 - 2**16).all(), name
+        assert (hiss < 2**20).all(), name
         assert (np.abs(windowed) < 2**15).all(), name
 
 
@@ -102,3 +105,17 @@ def test_floats_are_scaled_and_nan_is_refused():
 def test_settings_that_the_c_cannot_hold_are_refused(settings):
     with pytest.raises(ValueError, match="must"):
         FrontEnd(*settings)
+
+
+def test_hiss_hides_most_of_what_mu_law_does_to_the_cepstra(tmp_path):
+    sound = signals.bursts(
+        signals.tone(300, 16000, peak=6000) + signals.tone(1100, 16000, peak=2000), 16000
+    )
+    soundfile.write(tmp_path / "a.wav", sound, 16000, "ULAW")
+    coded = soundfile.read(tmp_path / "a.wav", dtype="int16")[0]
+
+    def move(front_end):
+        before, after = (np.median(extract(front_end, x)[:, :20], axis=0) for x in (sound, coded))
+        return np.linalg.norm(after - before)
+
+    assert move(WIDE) < move(msgspec.structs.replace(WIDE, hiss=False)) / 2

@@ -49,7 +49,7 @@ def test_any_cut_or_changed_byte_is_refused(tmp_path):
 
 
 def test_the_message_names_the_cause(tmp_path):
-    assert "Upgrade voxchip" in refusal(HYBRID.replace(b"model 1", b"model 2", 1), tmp_path)
+    assert "Upgrade voxchip" in refusal(HYBRID.replace(b"model 2", b"model 3", 1), tmp_path)
     assert "cut short" in refusal(HYBRID[:-50], tmp_path)
     assert "not a voxchip model" in refusal(b"RIFF....WAVE", tmp_path)
     assert "over the limit" in refusal(HYBRID + bytes(envelope.MAX_BYTES), tmp_path)

@@ -6,19 +6,25 @@ from voxchip.trainer.evaluation.trial import Trial
 from voxchip.trainer.frontend.settings import WIDE
 from voxchip.trainer.scoring.elimination import EliminationScorer
 from voxchip.trainer.scoring.form import Form
-from voxchip.trainer.scoring.rule import ALWAYS, beats_rivals
+from voxchip.trainer.scoring.rule import beats_rivals
 from voxchip.trainer.training.background import shipped
-from voxchip.trainer.training.calibration import frame_trials, level_rates, threshold
+from voxchip.trainer.training.calibration import Claims, frame_trials, level_rates
 
 
 def test_the_margin_shrinks_as_the_evidence_grows():
     scores = np.arange(100_000)
-    shares = [np.mean(scores >= threshold(scores, 0.01, n)) for n in (99, 396, 990_000)]
+    shares = [np.mean(scores >= Claims(scores, n).threshold(0.01)) for n in (99, 396, 990_000)]
     assert shares == pytest.approx([0, 0.005, 0.0099], abs=2e-5)
 
 
 def test_tied_scores_are_all_refused():
-    assert threshold(np.full(1000, 4096), 0.05, 1000) == 4097
+    assert Claims(np.full(1000, 4096), 1000).threshold(0.05) == 4097
+
+
+def test_floors_lower_a_threshold_by_what_they_refuse_but_at_most_double_its_rate():
+    claims = Claims(np.arange(10_000).repeat(2).reshape(-1, 2), evidence=1, margin=0)
+    floors = (), (0, 9_950), (0, 10_000), (10_000, 10_000)
+    assert [claims.threshold(0.01, each) for each in floors] == [9_900, 9_850, 9_800, 9_800]
 
 
 def test_a_rate_that_the_background_cannot_support_says_what_would():
@@ -37,11 +43,9 @@ def test_verify_keeps_a_real_threshold_among_many_speakers():
     forms = tuple(Form((n % 20,), 0, (1 - n // 20 % 2 * 2,), (0,)) for n in range(200))
     scorer = EliminationScorer(forms, (4096,) * 200, ((0,) * 200,) * 200)
     [trials] = frame_trials(scorer, shipped(WIDE).strangers[:20], [133], 256)
-    assert 0 < np.mean(trials.verify >= trials.verify_threshold(0.05)) <= 0.1
-    passing = [
-        beats_rivals(row, n, 256) for row in trials.verify.reshape(-1, 200)[:3] for n in range(200)
-    ]
-    assert (trials.rivalled[:600] > ALWAYS).tolist() == passing
+    assert 0 < np.mean(trials.verify.scores >= trials.verify.threshold(0.05)) <= 0.1
+    passing = [beats_rivals(row, n, 256) for row in trials.verify.scores[:3] for n in range(200)]
+    assert (~trials.verify.rivalled[:3]).ravel().tolist() == passing
 
 
 def test_levels_and_lengths_are_in_order(model):

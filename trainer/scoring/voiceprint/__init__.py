@@ -1,1 +1,1 @@
-"""Voices as vectors, made from running sums and compared by their cosine."""
+"""Voices as vectors, made from running sums and compared by their product."""

@@ -9,7 +9,7 @@ import numpy as np
 from voxchip.trainer.arrays import Ints
 from voxchip.trainer.scoring.voiceprint.prior import Prior
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to the arithmetic of the front end or of a voice."""
 
 MOST_BYTES = 4000

@@ -82,13 +82,15 @@ class Prior(Part, frozen=True):
         return self.voices_q14(totals, np.array([len(each) for each in clips]))
 
     def voices_q14(self, totals: Ints, counts: Ints) -> Ints:
-        """A vector for each row of totals, whose length depends only on its count of frames."""
+        """A vector for each row of totals. It ends short if a channel explains much of it."""
         centre_q14, emphasis_q8, directions_q7 = self._arrays
         voices = saturate(((shapes_q14(self.blocks, totals) - centre_q14) * emphasis_q8) >> 8, 14)
+        unshrunk = (voices**2).sum(axis=1)
         for direction_q7 in directions_q7:
             along = shift_round(voices @ direction_q7, 7)
             voices = saturate(voices - shift_round(along[:, None] * direction_q7, 7), 14)
-        lengths = np.array([math.isqrt(square) + 1 for square in (voices**2).sum(axis=1).tolist()])
+        squares = (unshrunk + (voices**2).sum(axis=1)) >> 1
+        lengths = np.array([math.isqrt(square) + 1 for square in squares.tolist()])
         return shift_round(voices * (_length_q30(counts) // lengths)[:, None], 16)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The cosine between an utterance's voice and each voiceprint."""
+"""The product of an utterance's voice and each voiceprint."""
 
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from voxchip.trainer.scoring.voiceprint.prior import Prior, likeness_q16
 
 
 class VoiceprintScorer(Scorer, frozen=True, tag="voiceprint"):
-    """A score is that cosine in Q16, scaled by both vectors' lengths."""
+    """A score is that product in Q16."""
 
     prior: Prior
     voiceprints: tuple[bytes | None, ...]

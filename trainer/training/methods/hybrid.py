@@ -26,6 +26,7 @@ from voxchip.trainer.training.band_edge import jittered, widened
 from voxchip.trainer.training.gaussians import Contrast, Gaussian, Mask
 from voxchip.trainer.training.genetic import Found, search, share_features
 from voxchip.trainer.training.hearing import thinned
+from voxchip.trainer.training.hiss import hissing
 from voxchip.trainer.training.method import Job, Method, thousandths
 from voxchip.trainer.training.trees.boosting import Round, balanced_weights, boost, ensemble_of
 
@@ -67,7 +68,7 @@ class HybridMethod(Method):
             boosting_milli=thousandths(errors for _, errors in kept),
         )
         scorer = with_offsets(ratios, ensembles, job.background.fitting)
-        own_q12 = [_held_out_score_q12(job, scorer, speaker) for speaker in range(len(ratios))]
+        own_q12 = [_held_out_score_q12(job, population, scorer, n) for n in range(len(ratios))]
         return self.calibrated(job, scorer, notes, partial(_floors, own_q12))
 
 
@@ -109,7 +110,8 @@ def boost_onward(job: Job, ratios: Sequence[Ratio]) -> list[tuple[list[Round], l
     random = job.random(len(ratios))
 
     def sample(frames: Frames, most: int) -> Frames:
-        return jittered(thinned(frames, most), job.front_end, random)
+        noisy = hissing(thinned(frames, most), job.front_end, random)
+        return jittered(noisy, job.front_end, random)
 
     strangers = sample(np.vstack(job.background.fitting), _BACKGROUND_FRAMES)
     rivals = [sample(frames, _RIVAL_FRAMES // max(len(ratios), 8)) for frames in job.frames]
@@ -144,10 +146,11 @@ def with_offsets(
     return msgspec.structs.replace(scorer, offsets_q12=tuple(offsets_q12.tolist()))
 
 
-def _held_out_score_q12(job: Job, scorer: HybridScorer, speaker: int) -> float:
+def _held_out_score_q12(
+    job: Job, population: Gaussian, scorer: HybridScorer, speaker: int
+) -> float:
     """What the Gaussians of each half of a speaker's frames score on the other half."""
-    population, mask = widened(job.background.gaussian, job.front_end), scorer.masks[speaker]
-    halves = np.array_split(job.frames[speaker], 2)
+    mask, halves = scorer.masks[speaker], np.array_split(job.frames[speaker], 2)
     ratios = (_ratio(widened(Gaussian.of(h), job.front_end), mask, population) for h in halves)
     nats_q8 = [ratio.nats_q8(other) for ratio, other in zip(ratios, halves[::-1], strict=True)]
     return 16 * float(np.concatenate(nats_q8).mean()) - scorer.offsets_q12[speaker]

@@ -8,15 +8,15 @@ from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.frontend.microphone import capture
 from voxchip.trainer.frontend.stream import FeatureStream
 from voxchip.trainer.recordings.corpus import MAX_SPEAKERS, Clip, Data, open_corpus
+from voxchip.trainer.recordings.fidelity import Fidelity, warn_of_losses
 from voxchip.trainer.recordings.names import check_name
 from voxchip.trainer.scoring.model import Model
 from voxchip.trainer.scoring.notes import Notes
 from voxchip.trainer.scoring.voiceprint import prints
 from voxchip.trainer.scoring.voiceprint.enroller import Enroller, voiceprint_scorer
 from voxchip.trainer.scoring.voiceprint.prints import Status
-from voxchip.trainer.training.background import Background, shipped
+from voxchip.trainer.training.background import background_of
 from voxchip.trainer.training.calibration import level_rates
-from voxchip.trainer.training.hearing import Hearing
 from voxchip.trainer.training.method import Job, Options
 from voxchip.trainer.training.methods.voiceprint import VoiceprintMethod
 from voxchip.trainer.workers import Progress, Workers
@@ -48,7 +48,7 @@ def new(
         raise VoxchipError(f"--rate {rate}: choose 8000 or 16000.")
     front_end = method.front_ends[rate]
     others = None if background is None else open_corpus(background)
-    voices = Background.of(others, Hearing(front_end, workers)) if others else shipped(front_end)
+    voices = background_of(others, front_end, workers)
     level_rates(false_accept, front_end, voices)  # Refuses a rate before the slow work.
     options = Options(false_accept=false_accept)
     return method.fit(Job(front_end, (), (), voices, options, workers, others), slots)
@@ -60,8 +60,11 @@ def voiceprint(model: Model, clips: Clip | Sequence[Clip]) -> bytes:
     Each clip is heard from a cold start. For one clip, these are the bytes that a device makes.
     """
     enroller, recordings = Enroller(model), open_corpus({"speech": clips}).recordings
+    fidelity = {}
     for recording in recordings:
-        heard = FeatureStream(model.front_end).push(capture(recording.read(), model.sample_rate))
+        audio = recording.read()
+        fidelity[recording.source] = Fidelity.of(audio)
+        heard = FeatureStream(model.front_end).push(capture(audio, model.sample_rate))
         enroller.utterance.add(heard.features)
         enroller.clipped += heard.clipped
     status, content = enroller.enroll()
@@ -69,6 +72,7 @@ def voiceprint(model: Model, clips: Clip | Sequence[Clip]) -> bytes:
         source = recordings[0].source + f" and {len(recordings) - 1} more" * (len(recordings) > 1)
         seconds = model.front_end.milliseconds(enroller.utterance.heard) // 100 / 10
         raise VoxchipError(f"{source}: {_REFUSALS[status].format(seconds=seconds)}")
+    warn_of_losses(fidelity, model.sample_rate)
     return content
 
 

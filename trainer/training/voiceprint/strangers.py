@@ -8,7 +8,14 @@ import numpy as np
 from voxchip.trainer.arrays import Frames, Ints
 from voxchip.trainer.scoring.voiceprint.prints import LEAST_SECONDS
 from voxchip.trainer.scoring.voiceprint.prior import Prior, likeness_q16
-from voxchip.trainer.training.calibration import Trials, independent_attempts, lengths_of, windows
+from voxchip.trainer.training.calibration import (
+    VERIFY_MARGIN,
+    Claims,
+    Trials,
+    independent_attempts,
+    lengths_of,
+    windows,
+)
 
 CROWDS = (1, 2, 3, 4, 6, 8, 12, 20, 32, 64, 128, 256, 512, 1024)
 
@@ -33,8 +40,10 @@ def stranger_trials(prior: Prior, strangers: Sequence[Frames]) -> Iterator[Trial
         others = [random.permutation(row[owners != speaker]) for row, speaker in rows]
         claims = np.array([row[: len(owners) - 1] for row in others])
         attempts = min(independent_attempts(strangers, length), len(clips))
-        winners = [_winners(claims, crowd) for crowd in CROWDS]
-        yield Trials(attempts, claims.ravel(), winners, 1 + len(owners) // _PRINTS_A_CLAIM)
+        yield Trials(
+            Claims(claims, attempts * (1 + len(owners) // _PRINTS_A_CLAIM), margin=VERIFY_MARGIN),
+            [Claims(_winners(claims, crowd), attempts) for crowd in CROWDS],
+        )
 
 
 def _attempts(strangers: Sequence[Frames], length: int) -> Iterator[tuple[int, Frames]]:

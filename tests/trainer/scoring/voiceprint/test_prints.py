@@ -12,7 +12,7 @@ from voxchip.trainer.scoring.voiceprint.prints import Status
 from voxchip.trainer.scoring.voiceprint.prior import Prior
 from voxchip.trainer.training.voiceprint.compensation import shipped_prior
 
-FIXTURE = bytes.fromhex(Path(__file__).with_name("version-1.txt").read_text())
+FIXTURE = bytes.fromhex(Path(__file__).with_name("version-2.txt").read_text())
 SMALL = Prior(
     NARROW,
     (
@@ -49,5 +49,5 @@ def test_another_background_front_end_or_version_is_incompatible(monkeypatch):
     moved = msgspec.structs.replace(SMALL, centre_q14=(0, *SMALL.centre_q14[1:]))
     for prior in (moved, shipped_prior(NARROW), shipped_prior(WIDE)):
         assert prints.check(prior, FIXTURE) == Status.INCOMPATIBLE
-    monkeypatch.setattr(prints, "VERSION", 2)
+    monkeypatch.setattr(prints, "VERSION", prints.VERSION + 1)
     assert prints.check(SMALL, FIXTURE) == Status.INCOMPATIBLE

@@ -6,6 +6,7 @@ from voxchip.trainer.frontend.settings import NARROW, WIDE
 from voxchip.trainer.scoring.voiceprint.moments import CONSTANT, positions
 from voxchip.trainer.scoring.voiceprint.prior import Prior
 from voxchip.trainer.training.background import shipped
+from voxchip.trainer.training.hiss import in_hiss
 from voxchip.trainer.training.voiceprint.compensation import shipped_prior
 
 
@@ -21,9 +22,11 @@ def floating_voice(prior, frames):
         shape = -np.linalg.inv(means + np.diag([0.25] + [1] * len(block.columns)))
         shapes.append(shape[np.tril_indices(block.side)])
     voice = (np.hstack(shapes).clip(-2, 2) - np.array(prior.centre_q14) / 2**14) * prior.emphasis_q8
+    unshrunk = voice @ voice
     for direction in np.array(prior.directions_q7) / 2**7:
         voice -= direction * (direction @ voice)
-    return voice / np.linalg.norm(voice) * 8 / (5 + np.log2(np.clip(len(frames), 8, 2048)))
+    length = np.sqrt((unshrunk + voice @ voice) / 2)
+    return voice / length * 8 / (5 + np.log2(np.clip(len(frames), 8, 2048)))
 
 
 @pytest.mark.parametrize("front_end", [WIDE, NARROW])
@@ -64,3 +67,12 @@ def test_tables_that_the_c_could_not_take_are_refused(spoil):
     spoil(prior)
     with pytest.raises(msgspec.ValidationError):
         msgspec.convert(prior, Prior)
+
+
+def test_a_voice_ends_shorter_when_a_channel_explains_more_of_it():
+    plain = shipped(WIDE).strangers[-40:]
+    noisy = [in_hiss(frames, WIDE, np.full(len(frames), 0.1)) for frames in plain]
+    before, after = (
+        np.linalg.norm(shipped_prior(WIDE).voices_of(x), axis=1) for x in (plain, noisy)
+    )
+    assert np.median(after / before) < 0.95

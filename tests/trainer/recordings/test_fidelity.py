@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+import soundfile
+
+import signals
+from support import ROOT, run
+from voxchip.trainer.recordings.audio import Audio
+from voxchip.trainer.recordings.fidelity import Fidelity
+from voxchip.trainer.recordings.synthetic import speak
+
+
+def cut(samples, hertz):
+    spectrum = np.fft.rfft(samples) * (np.fft.rfftfreq(len(samples), 1 / 16000) < hertz)
+    return np.fft.irfft(spectrum) / 32768
+
+
+@pytest.mark.parametrize("hertz", [4000, 5500, 7000])
+def test_a_cut_is_found(hertz):
+    found = Fidelity.of(Audio.of(cut(speak(0, 2), hertz), 16000))
+    assert found.hertz == pytest.approx(hertz, abs=200)
+
+
+def test_whole_recordings_have_none():
+    sounds = signals.household(16000)
+    for samples in (
+        speak(0, 2),
+        speak(5, 2),
+        sounds["tone"],
+        sounds["zeros"],
+        sounds["no samples"],
+    ):
+        assert Fidelity.of(Audio.of(samples, 16000)) == (8000, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "subtype", "is_coarse"),
+    [("a.wav", "PCM_U8", True), ("a.flac", "PCM_S8", True), ("a.wav", "ULAW", False)],
+)
+def test_eight_bits_are_found_even_after_a_conversion(tmp_path, name, subtype, is_coarse):
+    soundfile.write(tmp_path / name, speak(0, 2), 16000, subtype)
+    soundfile.write(tmp_path / "wider.wav", *soundfile.read(tmp_path / name), "PCM_24")
+    for file in (name, "wider.wav"):
+        assert Fidelity.of(Audio.read(tmp_path / file)).eight_bit == is_coarse
+
+
+def test_a_twelve_bit_converter_is_enough():
+    assert not Fidelity.of(Audio.of(speak(0, 2) // 16 * 16, 16000)).losses(16000)
+
+
+@pytest.mark.parametrize(
+    ("hertz", "subtype", "words"),
+    [(3100, "PCM_16", "it holds nothing above 3"), (8001, "PCM_U8", "its samples have only 8")],
+)
+def test_commands_say_once_what_files_have_lost(tmp_path, blank, hertz, subtype, words):
+    (folder := tmp_path / "voice-01").mkdir()
+    for take in range(2):
+        soundfile.write(folder / f"{take}.wav", cut(speak(0, 9, take=take), hertz), 16000, subtype)
+    model = ROOT / "tests" / "fixtures" / "hybrid.vox"
+    blank.save(tmp_path / "blank.vox")
+    quick = "-o", tmp_path / "m.vox", "--rounds", 1, "--no-rehearse"
+    for command in (
+        ("identify", model, folder),
+        ("evaluate", model, tmp_path),
+        ("train", tmp_path, *quick),
+        ("enroll", tmp_path / "blank.vox", "voice-01", folder),
+    ):
+        assert run(*command).stderr.count(f"0.wav: {words}") == 1, command
