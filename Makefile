@@ -6,7 +6,7 @@ PACKAGES := trainer codegen runtime_c tools
 # The editable install links each file, so it is made again when a folder's contents change.
 LAYOUT := pyproject.toml $(shell find $(PACKAGES) -type d ! -name __pycache__)
 
-.PHONY: demo test lint bench accuracy clean
+.PHONY: demo test lint bench accuracy boards clean
 
 demo: .venv/with-ziglang
 	$(BIN)/voxchip demo $(if $(DATA),"$$DATA") --output build/demo
@@ -24,6 +24,9 @@ bench: .venv/with-test
 
 accuracy: .venv/with-test
 	$(BIN)/python -m voxchip.tools.benchmarks.accuracy "$(SPEECH)"
+
+boards: .venv/with-test
+	$(BIN)/python -m voxchip.tools.benchmarks.boards "$(SPEECH)"
 
 clean:
 	rm -rf .venv build dist *.egg-info

@@ -113,6 +113,11 @@ class Link:
                 self._reader.take(self._wire.receive())
         return self._reader.lines.popleft()
 
+    def await_line(self, *words: str) -> str:
+        """The next line that holds any of these words."""
+        lines = iter(self.read_line, None)
+        return next(line for line in lines if any(word in line for word in words))
+
     def _exchange(self, frame: bytes) -> bytes:
         started = sent = time.monotonic()
         self._wire.send(frame)

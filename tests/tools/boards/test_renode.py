@@ -19,25 +19,20 @@ def say(emulator, samples):
     emulator.play(np.pad(samples, (0, RATE)))
 
 
-def wait_for(emulator, *words):
-    lines = iter(emulator.link.read_line, None)
-    return next(line for line in lines if any(word in line for word in words))
-
-
 def restart(emulator):
     emulator.link.type("reset")
-    return wait_for(emulator, "enrolled")
+    return emulator.link.await_line("enrolled")
 
 
 def begin_enrolling(emulator, name, voice):
     emulator.link.type(f"enroll {name}")
-    wait_for(emulator, "speak now")
+    emulator.link.await_line("speak now")
     say(emulator, speak(voice, 13))
 
 
 def verdict(emulator, voice):
     say(emulator, speak(voice, 3, take=100))
-    return wait_for(emulator, "speaker", "unknown").rpartition(" (")[0]
+    return emulator.link.await_line("speaker", "unknown").rpartition(" (")[0]
 
 
 def cut_power_in_mid_write(emulator, firmware):
@@ -57,7 +52,7 @@ def firmware(built, slots_model):
 def running(firmware):
     """Renode is slow to start, so the tests share one."""
     with emulate(firmware) as emulator:
-        wait_for(emulator, "enrolled")
+        emulator.link.await_line("enrolled")
         yield emulator
 
 
@@ -71,12 +66,12 @@ def emulator(running):
 def test_a_voiceprint_survives_a_reset_a_power_cut_and_a_check(emulator, firmware, clip):
     link = emulator.link
     begin_enrolling(emulator, "voice-01", voice=0)
-    assert wait_for(emulator, "enrolled") == "enrolled voice-01"
+    assert emulator.link.await_line("enrolled") == "enrolled voice-01"
     assert restart(emulator) == "1 enrolled"
 
     cut_power_in_mid_write(emulator, firmware)
     begin_enrolling(emulator, "voice-01", voice=3)
-    assert wait_for(emulator, "enrolled") == "1 enrolled"
+    assert emulator.link.await_line("enrolled") == "1 enrolled"
 
     check = check_link(firmware.project, link, link.greet(), [clip])
     assert (check.frames > 10, check.details) == (True, ())
@@ -89,7 +84,7 @@ def test_a_recording_is_what_was_played(emulator, tmp_path):
     speech = np.tile(speak(0, 2), 60)
     say(emulator, speech[:RATE])
     emulator.play(speech)
-    wait_for(emulator, "speaker", "unknown")
+    emulator.link.await_line("speaker", "unknown")
     emulator.link.greet()
     take = record_link(tmp_path, emulator.link, RATE, seconds=2)
     last_second = soundfile.read(take.file, dtype="int16")[0][RATE:]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from voxchip.tools.benchmarks.accuracy import conditions, methods, strangers
+from voxchip.tools.benchmarks.accuracy import conditions, device, methods, strangers
 from voxchip.tools.benchmarks.accuracy.bench import Bench, Table
 from voxchip.tools.benchmarks.page import rewrite, table
 
@@ -17,6 +17,8 @@ MEASUREMENTS: tuple[Callable[[Bench], Table], ...] = (
     methods.trees_against_flash,
     methods.genetic_search,
     strangers.households,
+    device.enrolled_on_the_device,
+    device.voiceprint_bytes,
     strangers.sounds,
     strangers.listener,
     conditions.microphones,

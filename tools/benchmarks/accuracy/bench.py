@@ -62,9 +62,10 @@ class Bench:
         members: range = range(20),
         features: Features = None,
         max_flash: int | None = None,
+        seed: int = 0,
     ) -> Model:
         """Trained with the default options on some of a group's speakers."""
-        options = (method, group, members.start, members.stop, features, max_flash)
+        options = (method, group, members.start, members.stop, features, max_flash, seed)
         path = self.models / f"{'-'.join(map(str, options))}.vox"
         if not path.exists():
             corpus = self.enrolled[group]
@@ -72,9 +73,10 @@ class Bench:
             kept = tuple(each for each in corpus.recordings if each.speaker in names)
             with warnings.catch_warnings(action="ignore", category=VoxchipWarning):
                 data = replace(corpus, recordings=kept)
-                train(data, method, features=features, max_flash=max_flash, rehearse=False).save(
-                    path
+                model = train(
+                    data, method, features=features, max_flash=max_flash, seed=seed, rehearse=False
                 )
+            model.save(path)
         return load(path)
 
     def trials(self, model: Model, clips: Iterable[Labelled]) -> list[Trial]:

@@ -25,7 +25,9 @@ from voxchip.tools.benchmarks.accuracy.strangers import ERRORS, error_cells, err
 from voxchip.trainer import Audio, VoxchipError, VoxchipWarning, train
 from voxchip.trainer.arrays import Floats, Pcm
 from voxchip.trainer.evaluation.figures import Evaluation
+from voxchip.trainer.recordings.fidelity import Fidelity
 from voxchip.trainer.training.channels import add_noise, unseen_microphone, unseen_room
+from voxchip.trainer.training.methods import METHODS
 
 _RATE = 16000
 
@@ -112,13 +114,13 @@ def _through(seed: int, audio: Audio) -> Audio:
 
 
 def _table(bench: Bench, changes: Mapping[str, Change]) -> Table:
-    table: Table = [("", *(f"`{method}`" for method in VERIFIERS))]
+    table: Table = [("", *(f"`{method}`" for method in METHODS))]
     for name, change in changes.items():
         clips = {
             group: [(speaker, change(np.array(audio.samples, float))) for speaker, audio in tests]
             for group, tests in bench.tests.items()
         }
-        table += [(name, *(_cell(bench, method, clips) for method in VERIFIERS))]
+        table += [(name, *(_cell(bench, method, clips) for method in METHODS))]
     return table
 
 
@@ -129,7 +131,10 @@ def _cell(bench: Bench, method: str, clips: Mapping[str, list[Labelled]]) -> str
         return "refused"
     right = float(np.mean([each.verdict.best == each.speaker for each in trials]))
     rejected = float(np.mean([each.speaker not in each.verified for each in trials]))
-    return f"{percent(right)} / {percent(rejected)}"
+    heard = [audio for group in GROUPS for _, audio in clips[group]]
+    rate = bench.model(method, GROUPS[0]).sample_rate
+    warned = np.mean([bool(Fidelity.of(audio).losses(rate)) for audio in heard])
+    return f"{percent(right)} / {percent(rejected)}" + f", warns of {warned:.0%}" * bool(warned)
 
 
 def _sampled(fault: Callable[[Floats], Floats | Pcm], samples: Floats) -> Audio:

@@ -40,6 +40,7 @@ def parts(bench: Bench) -> Table:
         _row(bench, "`hybrid`, its Gaussians alone", "hybrid", change=_gaussians_alone),
         _row(bench, "`hybrid`, its trees alone", "hybrid", change=_trees_alone),
         _row(bench, "`hybrid --features 10`", "hybrid", 10),
+        *(_row(bench, f"`hybrid --seed {seed}`", "hybrid", seed=seed) for seed in (1, 2, 3)),
     ]
 
 
@@ -73,10 +74,12 @@ def _row(
     method: str,
     features: Features = None,
     max_flash: int | None = None,
+    seed: int = 0,
     change: Callable[[Bench, Model, str], Model] | None = None,
 ) -> Sequence[str]:
     models = [
-        bench.model(method, group, features=features, max_flash=max_flash) for group in GROUPS
+        bench.model(method, group, features=features, max_flash=max_flash, seed=seed)
+        for group in GROUPS
     ]
     if change:
         models = [change(bench, *pair) for pair in zip(models, GROUPS, strict=True)]

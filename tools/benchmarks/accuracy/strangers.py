@@ -17,11 +17,7 @@ from voxchip.trainer.training.methods import METHODS
 
 ERRORS = ("`verify`: strangers in", "Owners out", "`identify`: strangers in", "Owners out")
 
-_HOUSEHOLDS = {
-    2: [range(first, first + 2) for first in range(0, 20, 4)],
-    4: [range(first, first + 4) for first in range(0, 20, 4)],
-    20: [range(20)],
-}
+_HOUSEHOLDS = {size: [range(at, at + size) for at in range(0, 20, size)] for size in (2, 4, 20)}
 _TRAPPING = ("-DVOX_CHECKED", "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error")
 
 
