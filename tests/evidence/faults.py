@@ -1,4 +1,4 @@
-"""Thirty small faults, and the tests that should notice each. inject.py plants them.
+"""Small faults, and the tests that should notice each. inject.py plants them.
 
 A fault that is put into the C and the Python alike leaves them equal, so only an oracle sees it.
 """
@@ -73,6 +73,11 @@ FAULTS = [
         [("trainer/frontend/detector.py", "MARGIN_Q8 = 640", "MARGIN_Q8 = 680")],
     ),
     Fault(
+        "front end, both: the hiss is 3 dB louder",
+        [FRONT_END],
+        [("trainer/frontend/lpc.py", "HISS_SHIFT = 14", "HISS_SHIFT = 13")],
+    ),
+    Fault(
         "scorers, C: a tied vote refuses",
         [BOUNDARIES],
         [(f"{ENGINES}/forest.c.j2", "features) >= 0", "features) > 0")],
@@ -109,6 +114,14 @@ FAULTS = [
         [
             ("runtime_c/vox_moments.h", "BACKGROUND_FRAMES = 8", "BACKGROUND_FRAMES = 7"),
             (f"{SCORING}/voiceprint/moments.py", "BACKGROUND_FRAMES = 8", "BACKGROUND_FRAMES = 7"),
+        ],
+    ),
+    Fault(
+        "scorers, both: a voice's length is taken only before it is shrunk",
+        [PRIOR],
+        [
+            ("runtime_c/vox_voice.h", "(unshrunk + vox_square(voice_q14)) >> 1", "unshrunk"),
+            (f"{SCORING}/voiceprint/prior.py", "(voices**2).sum(axis=1)) >> 1", "unshrunk) >> 1"),
         ],
     ),
     Fault(

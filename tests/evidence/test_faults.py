@@ -5,7 +5,7 @@ from support import ROOT
 
 
 def test_every_fault_still_finds_its_text():
-    assert len({fault.name for fault in FAULTS}) == 30
+    assert len({fault.name for fault in FAULTS}) == 32
     for fault in FAULTS:
         for file, old, _ in fault.edits:
             assert old in (ROOT / file).read_text("utf-8"), fault.name

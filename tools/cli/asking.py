@@ -11,7 +11,7 @@ from voxchip.tools.cli.parameters import Json, ModelFile, Paths
 from voxchip.trainer import Audio, Model, Verdict
 from voxchip.trainer.recordings.fidelity import Fidelity, warn_of_losses
 from voxchip.trainer.recordings.search import find_audio
-from voxchip.trainer.scoring.rule import LevelName
+from voxchip.trainer.scoring.rule import ALWAYS, LevelName
 
 Level = Annotated[LevelName, Option(help="How readily a voice is accepted.")]
 _Answer = TypeVar("_Answer")
@@ -87,6 +87,8 @@ def _in_words(verdict: Verdict) -> str:
 def _numbers(verdict: Verdict) -> str:
     if verdict.score is None or verdict.threshold is None:
         return "too little speech" if verdict.outcome == "no_speech" else "nobody is enrolled"
+    if verdict.threshold == ALWAYS:
+        return f"score {verdict.score}, in a closed set"
     if not verdict and verdict.score >= verdict.threshold:
         return f"score {verdict.score}, but not like speech, or more like someone else"
     return f"score {verdict.score}, threshold {verdict.threshold}"

@@ -7,12 +7,12 @@ from typer import Argument, Option
 
 from voxchip import trainer
 from voxchip.tools.cli import terminal
+from voxchip.tools.cli.overwriting import require_room
 from voxchip.tools.cli.parameters import (
     Background,
     FalseAccept,
     ModelFile,
     ModelOutput,
-    require_file_name,
 )
 from voxchip.tools.cli.summaries import say_model
 from voxchip.trainer.errors import VoxchipError
@@ -29,11 +29,7 @@ def new(
     background: Background = None,
 ) -> None:
     """Make a voiceprint model with nobody enrolled yet."""
-    require_file_name(output)
-    if output.is_file() and output.stat().st_size and (names := trainer.load(output).names):
-        raise VoxchipError(
-            f"{output}: this model has {len(names)} enrolled. Delete it, or choose another name."
-        )
+    require_room(output)
     with terminal.progress() as progress:
         model = trainer.new(
             slots, rate=rate, false_accept=false_accept, background=background, progress=progress

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from voxchip import trainer
 from voxchip.tools.cli import terminal
+from voxchip.tools.cli.overwriting import require_room
 from voxchip.tools.cli.parameters import (
     Background,
     Data,
@@ -17,13 +18,11 @@ from voxchip.tools.cli.parameters import (
     ModelFile,
     ModelOutput,
     Seed,
-    require_file_name,
 )
 from voxchip.tools.cli.summaries import say_forecast, say_model
 from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.recordings.corpus import open_corpus
 from voxchip.trainer.recordings.split import split as split_corpus
-from voxchip.trainer.scoring.envelope import require_replaceable
 from voxchip.trainer.scoring.rule import LEVELS, MILLION
 from voxchip.trainer.training.method import Features
 from voxchip.trainer.training.methods import DEFAULT_METHOD, METHODS
@@ -50,9 +49,8 @@ def train(
     ] = True,
 ) -> None:
     """Train a model on labelled recordings."""
-    require_file_name(output)
-    require_replaceable(output)
     corpus = open_corpus(data)
+    require_room(output, corpus.speakers)
     terminal.complain(f"Speakers found: {', '.join(corpus.speakers)}")
     with terminal.progress() as progress:
         model = trainer.train(

@@ -15,7 +15,9 @@ _BIN_HERTZ = 50
 _BELOW, _SLOPE = 20, 8
 """In bins: a cliff is a fall from the kilohertz below it, within 400 Hz."""
 
-_CLIFF_DB = 25
+_CLIFF_HERTZ, _CLIFF_DB = (1500, 3000), (np.inf, 45, 25)
+"""The fall that makes a cliff below, between and above those. A voice itself falls at first."""
+
 _MOST_PIECES = 500
 _MOST_SAMPLES = 100_000
 _ENOUGH = 0.94
@@ -27,12 +29,12 @@ class Fidelity(NamedTuple):
     """The frequency above which there is nothing, or half the rate."""
 
     eight_bit: bool
-    """Judged by the samples, since a conversion to 16 bits brings nothing back."""
+    """Judged by the samples, so it shows in a wider file too, unless scaled or resampled."""
 
     @classmethod
     def of(cls, audio: Audio) -> Self:
         some = audio.samples[:: len(audio.samples) // _MOST_SAMPLES + 1]
-        return cls(_bandwidth(audio), bool(some.any() and not (some % 256).any()))
+        return cls(_bandwidth(audio), bool(np.diff(some).any() and not (some % 256).any()))
 
     def losses(self, rate: int) -> list[tuple[str, str]]:
         """What a model of that rate will miss, each with its cure."""
@@ -54,8 +56,9 @@ def _bandwidth(audio: Audio) -> int:
     decibels = 10 * np.log10((np.abs(np.fft.rfft(windowed)) ** 2).sum(axis=0) + 1e-9)
     below = np.median(sliding_window_view(decibels, _BELOW), axis=1)[:-_SLOPE]
     above = np.maximum.accumulate(decibels[::-1])[::-1][_BELOW - 1 + _SLOPE :]
-    edges = _BIN_HERTZ * (np.flatnonzero(below - above > _CLIFF_DB) + _BELOW - 1 + _SLOPE)
-    return int(min(edges[edges > 3000], default=audio.rate // 2))
+    edges = _BIN_HERTZ * (np.arange(len(above)) + _BELOW - 1 + _SLOPE)
+    cliffs = below - above > np.take(_CLIFF_DB, np.searchsorted(_CLIFF_HERTZ, edges))
+    return int(min(edges[cliffs], default=audio.rate // 2))
 
 
 def warn_of_losses(recordings: Mapping[str, Fidelity], rate: int) -> None:

@@ -14,6 +14,7 @@ from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.files import write_file
 from voxchip.trainer.frontend.settings import FrontEnd
 from voxchip.trainer.recordings.corpus import Corpus
+from voxchip.trainer.recordings.fidelity import warn_of_losses
 from voxchip.trainer.training.gaussians import Gaussian
 from voxchip.trainer.training.hearing import Hearing
 from voxchip.trainer.workers import Workers
@@ -94,7 +95,11 @@ def shipped(front_end: FrontEnd) -> Background:
 
 def background_of(corpus: Corpus | None, front_end: FrontEnd, workers: Workers) -> Background:
     """The user's own, or without one that which ships."""
-    return Background.of(corpus, Hearing(front_end, workers)) if corpus else shipped(front_end)
+    if corpus is None:
+        return shipped(front_end)
+    background = Background.of(corpus, hearing := Hearing(front_end, workers))
+    warn_of_losses(hearing.fidelity, front_end.rate)
+    return background
 
 
 def _path(front_end: FrontEnd) -> Path:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from msgspec.structs import replace
 
 from voxchip.trainer.arrays import Bools, Frames, Ints
 from voxchip.trainer.errors import VoxchipError
@@ -147,6 +148,9 @@ def make_rule(
         return Level(math.ceil(rate * MILLION), verify, identify, least)
 
     standard, strict, lenient = map(level, rates)
+    # Higher floors refuse more, which could leave a stricter level the lower threshold.
+    strict = replace(strict, verify=tuple(map(max, strict.verify, standard.verify)))
+    lenient = replace(lenient, verify=tuple(map(min, lenient.verify, standard.verify)))
     return Rule(lengths_of(front_end), speech_gate, crowds, (standard, strict, lenient), ratio_q8)
 
 

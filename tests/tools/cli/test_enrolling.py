@@ -3,7 +3,8 @@ import json
 import pytest
 
 from support import run
-from voxchip.trainer import load, voiceprint
+from voxchip.tools.cli.overwriting import require_room
+from voxchip.trainer import VoxchipError, load, voiceprint
 from voxchip.trainer.recordings.synthetic import write_voices
 
 
@@ -31,10 +32,11 @@ def test_a_refusal_names_its_cause_and_leaves_the_model_alone(door):
     before, speech = door.read_bytes(), door.with_name("voice-02")
     for arguments, cause in [
         (("new", "-o", door, "--slots", 1), "has 1 enrolled"),
+        (("train", door.parent, "-o", door), "would be lost, such as first"),
         (("enroll", door, "first", speech), "--replace"),
         (("enroll", door, "second"), "either recordings"),
         (("enroll", door, "second", speech, "--voiceprint", door), "either recordings"),
-        (("enroll", door, "second", "--voiceprint", door), "not a whole voiceprint"),
+        (("enroll", door, "second", "--voiceprint", door), "not a whole voiceprint of 712 bytes"),
         (("enroll", door, "second", "--voiceprint", speech), "cannot be read"),
         (
             ("enroll", door, "second", speech / "synthetic-01.wav"),
@@ -46,3 +48,14 @@ def test_a_refusal_names_its_cause_and_leaves_the_model_alone(door):
         assert refused.returncode == 2
         assert cause in refused.stderr
     assert door.read_bytes() == before
+
+
+def test_a_model_is_replaced_if_nobody_would_be_lost(trained, tmp_path):
+    trained("hybrid").save(path := tmp_path / "door.vox")
+    require_room(path, ["someone else"])
+    with pytest.raises(VoxchipError, match="4 enrolled"):
+        require_room(path)
+    trained("voiceprint").save(path)
+    require_room(path, [*load(path).names, "someone else"])
+    path.write_bytes(b"voxchip-model 1 old")
+    require_room(path)

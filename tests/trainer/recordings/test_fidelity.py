@@ -14,7 +14,7 @@ def cut(samples, hertz):
     return np.fft.irfft(spectrum) / 32768
 
 
-@pytest.mark.parametrize("hertz", [4000, 5500, 7000])
+@pytest.mark.parametrize("hertz", [2000, 2500, 4000, 5500, 7000])
 def test_a_cut_is_found(hertz):
     found = Fidelity.of(Audio.of(cut(speak(0, 2), hertz), 16000))
     assert found.hertz == pytest.approx(hertz, abs=200)
@@ -27,9 +27,10 @@ def test_whole_recordings_have_none():
         speak(5, 2),
         sounds["tone"],
         sounds["zeros"],
+        np.full(16000, 8192, np.int16),
         sounds["no samples"],
     ):
-        assert Fidelity.of(Audio.of(samples, 16000)) == (8000, False)
+        assert not Fidelity.of(Audio.of(samples, 16000)).losses(16000)
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from support import SHARED, needs_shared
-from voxchip.trainer import VoxchipError, train
+from voxchip.trainer import VoxchipError, VoxchipWarning, train
 from voxchip.trainer.frontend.settings import NARROW, NARROW_OVERLAPPED, WIDE
 from voxchip.trainer.recordings import synthetic
 from voxchip.trainer.recordings.corpus import open_corpus
-from voxchip.trainer.training.background import SHIPPED, Background, shipped
+from voxchip.trainer.training.background import SHIPPED, Background, background_of, shipped
 from voxchip.trainer.training.hearing import Hearing
 from voxchip.trainer.workers import Workers
 
@@ -40,6 +40,12 @@ def test_a_users_own_background_keeps_out_voices_like_theirs(voices, test_voices
     assert np.mean(claims) <= 0.15
     with pytest.raises(VoxchipError, match="cannot support"):
         train(voices, rate=8000, background=others)
+
+
+def test_a_background_that_lost_something_is_warned_of():
+    others = {f"{n}": [(synthetic.speak(n, 3, 8000) // 256 * 256, 8000)] for n in range(10)}
+    with pytest.warns(VoxchipWarning, match="only 8 bits.*9 more"):
+        background_of(open_corpus(others), NARROW, Workers(1))
 
 
 def test_a_background_of_few_speakers_is_refused(voices):

@@ -6,9 +6,16 @@ from voxchip.trainer.evaluation.trial import Trial
 from voxchip.trainer.frontend.settings import WIDE
 from voxchip.trainer.scoring.elimination import EliminationScorer
 from voxchip.trainer.scoring.form import Form
+from voxchip.trainer.scoring.gate import Gate
 from voxchip.trainer.scoring.rule import beats_rivals
 from voxchip.trainer.training.background import shipped
-from voxchip.trainer.training.calibration import Claims, frame_trials, level_rates
+from voxchip.trainer.training.calibration import (
+    Claims,
+    Trials,
+    frame_trials,
+    level_rates,
+    make_rule,
+)
 
 
 def test_the_margin_shrinks_as_the_evidence_grows():
@@ -66,3 +73,12 @@ def test_the_calibrations_own_strangers_stay_under_the_rate(trained, length):
     ]
     assert np.mean([len(each.verified) / 4 for each in trials]) <= 0.012
     assert np.mean([each.verdict.accepted for each in trials]) <= 0.012
+
+
+def test_higher_floors_never_leave_a_stricter_level_the_lower_threshold():
+    claims = Claims(np.arange(10_000).repeat(2).reshape(-1, 2), evidence=1, margin=0)
+    floors = {0.01: (0, 0), 0.009: (0, 10_000), 0.011: (0, 0)}
+    trials = [Trials(claims, [claims])] * 7
+    rule = make_rule(WIDE, Gate(1, (0,) * 7, (0,) * 7), trials, (1,), [*floors], 0, floors.get)
+    assert claims.threshold(0.009, floors[0.009]) < 9_900
+    assert [level.verify[0] for level in rule.levels] == [9_900, 9_900, 9_890]

@@ -28,7 +28,9 @@ def test_it_foretells_what_real_noise_does_to_the_features(front_end):
     clean, noisy = typical(front_end, sound), typical(front_end, sound + noise)
     [foretold] = in_hiss(clean[None].astype(np.int8), front_end, np.array([0.01]))
     columns = [*range(front_end.order), front_end.feature_names.index("gain")]
-    assert np.linalg.norm((foretold - noisy)[columns]) < np.linalg.norm(clean - noisy) / 2
+    expected, real = (foretold - clean)[columns], (noisy - clean)[columns]
+    assert np.linalg.norm(expected - real) < np.linalg.norm(real) / 2
+    assert expected @ real / (real @ real) == pytest.approx(1, abs=0.25)
 
 
 def test_some_frames_stay_clean_and_no_delta_moves():

@@ -68,7 +68,9 @@ class Prior(Part, frozen=True):
     def fingerprint(self) -> int:
         """Binds a voiceprint to these numbers and nothing else, not even their names in a file."""
         front_end = self.front_end
-        numbers = [(front_end.rate, front_end.frame, front_end.hop, front_end.order)]
+        numbers = [
+            (front_end.rate, front_end.frame, front_end.hop, front_end.order, front_end.hiss)
+        ]
         tables = [each.columns + each.voicing + each.whitening_q15 for each in self.blocks]
         tables += [*numbers, self.centre_q14, self.emphasis_q8, *self.directions_q7]
         return zlib.crc32(np.concatenate(tables).astype("<i4").tobytes())

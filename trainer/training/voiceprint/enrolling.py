@@ -26,7 +26,8 @@ _REFUSALS = {
     f"enrolling needs {prints.LEAST_SECONDS}. Record more; a minute is good.",
     Status.NOT_SPEECH: "this is not a voice, or noise covers it. Record speech in a quiet place.",
     Status.CLIPPED: "much of the speech is clipped. Record it with less gain.",
-    Status.DAMAGED: "this is not a whole voiceprint. Copy it again, or enroll anew.",
+    Status.DAMAGED: "this is not a whole voiceprint of {size} bytes. Copy it again, or enroll "
+    "anew.",
     Status.INCOMPATIBLE: "this voiceprint was made with another rate, background or version. "
     "Use the model that made it, or enroll anew.",
 }
@@ -95,7 +96,7 @@ def enroll(
         )
     content = clips if isinstance(clips, bytes) else voiceprint(model, clips)
     if (status := prints.check(scorer.prior, content)) != Status.OK:
-        raise VoxchipError(f"{name}: {_REFUSALS[status]}")
+        raise VoxchipError(f"{name}: {_REFUSALS[status].format(size=scorer.print_size)}")
     for other, enrolled in zip(model.speakers, scorer.voiceprints, strict=True):
         if enrolled == content and other != name:
             raise VoxchipError(

@@ -47,7 +47,8 @@ def test_any_other_length_is_damage():
 
 def test_another_background_front_end_or_version_is_incompatible(monkeypatch):
     moved = msgspec.structs.replace(SMALL, centre_q14=(0, *SMALL.centre_q14[1:]))
-    for prior in (moved, shipped_prior(NARROW), shipped_prior(WIDE)):
+    hissing = msgspec.structs.replace(SMALL, front_end=msgspec.structs.replace(NARROW, hiss=True))
+    for prior in (moved, hissing, shipped_prior(NARROW), shipped_prior(WIDE)):
         assert prints.check(prior, FIXTURE) == Status.INCOMPATIBLE
     monkeypatch.setattr(prints, "VERSION", prints.VERSION + 1)
     assert prints.check(SMALL, FIXTURE) == Status.INCOMPATIBLE
