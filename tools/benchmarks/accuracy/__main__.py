@@ -1,5 +1,6 @@
 """python -m voxchip.tools.benchmarks.accuracy SPEECH rewrites the tables of docs/accuracy.md."""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +11,7 @@ import typer
 from voxchip.tools.benchmarks.accuracy import conditions, device, methods, strangers
 from voxchip.tools.benchmarks.accuracy.bench import Bench, Table
 from voxchip.tools.benchmarks.page import rewrite, table
+from voxchip.trainer import VoxchipWarning
 
 MEASUREMENTS: tuple[Callable[[Bench], Table], ...] = (
     methods.methods,
@@ -33,6 +35,7 @@ def measure(
     models: Annotated[Path | None, typer.Option(help="Keep and reuse trained models here.")] = None,
     page: Path = Path("docs/accuracy.md"),
 ) -> None:
+    warnings.simplefilter("ignore", VoxchipWarning)  # The tables of conditions count these.
     with TemporaryDirectory() as scratch:
         bench = Bench(speech, models or Path(scratch))
         for measurement in MEASUREMENTS:

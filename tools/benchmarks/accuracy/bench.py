@@ -1,14 +1,13 @@
 """The speech, and the models trained on it, that every measurement shares."""
 
 import hashlib
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from voxchip.trainer import Audio, Model, VoxchipWarning, load, train
+from voxchip.trainer import Audio, Model, load, train
 from voxchip.trainer.arrays import Frames
 from voxchip.trainer.evaluation.figures import Evaluation
 from voxchip.trainer.evaluation.trial import Trial
@@ -71,11 +70,10 @@ class Bench:
             corpus = self.enrolled[group]
             names = corpus.speakers[members.start : members.stop]
             kept = tuple(each for each in corpus.recordings if each.speaker in names)
-            with warnings.catch_warnings(action="ignore", category=VoxchipWarning):
-                data = replace(corpus, recordings=kept)
-                model = train(
-                    data, method, features=features, max_flash=max_flash, seed=seed, rehearse=False
-                )
+            data = replace(corpus, recordings=kept)
+            model = train(
+                data, method, features=features, max_flash=max_flash, seed=seed, rehearse=False
+            )
             model.save(path)
         return load(path)
 

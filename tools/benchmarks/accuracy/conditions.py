@@ -1,6 +1,5 @@
 """The same test clips, as microphones, rooms and file formats change them."""
 
-import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import product
@@ -22,7 +21,7 @@ from voxchip.tools.benchmarks.accuracy.bench import (
     percent,
 )
 from voxchip.tools.benchmarks.accuracy.strangers import ERRORS, error_cells, error_rates
-from voxchip.trainer import Audio, VoxchipError, VoxchipWarning, train
+from voxchip.trainer import Audio, VoxchipError, train
 from voxchip.trainer.arrays import Floats, Pcm
 from voxchip.trainer.evaluation.figures import Evaluation
 from voxchip.trainer.recordings.fidelity import Fidelity
@@ -101,8 +100,7 @@ def one_microphone(bench: Bench) -> Table:
         owners = [(n, _through(seed, audio)) for n, audio in bench.tests[group] if n in names]
         strangers = [(n, _through(seed, audio)) for n, audio in bench.tests[OTHER[group]][::2]]
         for method in VERIFIERS:
-            with warnings.catch_warnings(action="ignore", category=VoxchipWarning):
-                model = train(data, method, rehearse=False)
+            model = train(data, method, rehearse=False)
             trials = (bench.trials(model, clips) for clips in (owners, strangers))
             rates[method].append(error_rates(Evaluation(model, *trials)))
     return [("Method", *ERRORS), *((f"`{m}`", *error_cells(rates[m])) for m in VERIFIERS)]

@@ -43,7 +43,7 @@ class HybridMethod(Method):
     front_ends: ClassVar[dict[int, FrontEnd]] = {16000: WIDE, 8000: NARROW}
     takes = frozenset({"features", "rounds"})
     ratio_q8 = 256
-    gate_slack = 1.4
+    gate_slack = 1.1
 
     def fit(self, job: Job) -> Model:
         population = widened(job.background.gaussian, job.front_end)
