@@ -66,7 +66,11 @@ def microphones(bench: Bench) -> Table:
         "A reverberant room": room,
         "Another microphone": lambda x: unseen_microphone(x.astype(np.int16), _RATE, random),
     }
-    return _table(bench, {name: partial(_sampled, fault) for name, fault in faults.items()})
+    table: Table = [("", *(f"`{method}`" for method in VERIFIERS))]
+    for name, fault in faults.items():
+        clips = _changed(bench, partial(_sampled, fault))
+        table += [(name, *(_cell(bench, method, clips) for method in VERIFIERS))]
+    return table
 
 
 def formats(bench: Bench) -> Table:
@@ -87,7 +91,14 @@ def formats(bench: Bench) -> Table:
         "Opus": _saved("ogg", "OPUS"),
         "MP3": _saved("mp3"),
     }
-    return _table(bench, forms)
+    table: Table = [("", *(f"`{method}`" for method in METHODS), "Warned of at 8 / 16 kHz")]
+    for name, form in forms.items():
+        clips = _changed(bench, form)
+        kept = [Fidelity.of(audio) for group in GROUPS for _, audio in clips[group]]
+        warned = (np.mean([bool(each.losses(rate)) for each in kept]) for rate in (8000, _RATE))
+        cells = (_cell(bench, method, clips) for method in METHODS)
+        table += [(name, *cells, " / ".join(f"{100 * share:.0f}" for share in warned))]
+    return table
 
 
 def one_microphone(bench: Bench) -> Table:
@@ -111,15 +122,11 @@ def _through(seed: int, audio: Audio) -> Audio:
     return Audio.of(unseen_microphone(echoing, _RATE, np.random.default_rng(seed)), _RATE)
 
 
-def _table(bench: Bench, changes: Mapping[str, Change]) -> Table:
-    table: Table = [("", *(f"`{method}`" for method in METHODS))]
-    for name, change in changes.items():
-        clips = {
-            group: [(speaker, change(np.array(audio.samples, float))) for speaker, audio in tests]
-            for group, tests in bench.tests.items()
-        }
-        table += [(name, *(_cell(bench, method, clips) for method in METHODS))]
-    return table
+def _changed(bench: Bench, change: Change) -> dict[str, list[Labelled]]:
+    return {
+        group: [(speaker, change(np.array(audio.samples, float))) for speaker, audio in tests]
+        for group, tests in bench.tests.items()
+    }
 
 
 def _cell(bench: Bench, method: str, clips: Mapping[str, list[Labelled]]) -> str:
@@ -129,10 +136,7 @@ def _cell(bench: Bench, method: str, clips: Mapping[str, list[Labelled]]) -> str
         return "refused"
     right = float(np.mean([each.verdict.best == each.speaker for each in trials]))
     rejected = float(np.mean([each.speaker not in each.verified for each in trials]))
-    heard = [audio for group in GROUPS for _, audio in clips[group]]
-    rate = bench.model(method, GROUPS[0]).sample_rate
-    warned = np.mean([bool(Fidelity.of(audio).losses(rate)) for audio in heard])
-    return f"{percent(right)} / {percent(rejected)}" + f", warns of {warned:.0%}" * bool(warned)
+    return f"{percent(right)} / {percent(rejected)}"
 
 
 def _sampled(fault: Callable[[Floats], Floats | Pcm], samples: Floats) -> Audio:
