@@ -21,6 +21,7 @@ MEASUREMENTS: tuple[Callable[[Bench], Table], ...] = (
     strangers.households,
     device.enrolled_on_the_device,
     device.voiceprint_bytes,
+    device.sounds_enrolled,
     strangers.sounds,
     strangers.listener,
     conditions.microphones,

@@ -1,7 +1,10 @@
 """People who enroll through the C, as they would on a device."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +15,8 @@ from voxchip.tools.benchmarks.accuracy.strangers import ERRORS, error_cells, err
 from voxchip.tools.targets import HOST, TARGETS, start
 from voxchip.trainer import Model, enroll, new, voiceprint
 from voxchip.trainer.arrays import Pcm
+from voxchip.trainer.scoring.voiceprint.enroller import Enroller
+from voxchip.trainer.scoring.voiceprint.prints import Status
 
 _RATE, _SECONDS, _PEOPLE = 16000, 15, 6
 
@@ -45,6 +50,18 @@ def voiceprint_bytes(bench: Bench) -> Table:
         ("", *(f"`{target}`" for target in TARGETS)),
         ("Voiceprints equal to Python's", *(f"{count} of {len(python)}" for count in equal)),
     ]
+
+
+def sounds_enrolled(bench: Bench) -> Table:
+    """Each recorded sound, over and over for half a minute."""
+    door, enrolled = Enroller(new(1)), Counter[str]()
+    for sound in (sounds := bench.folder("sounds")):
+        door.init()
+        door.push(np.resize(sound.at(_RATE), 30 * _RATE))
+        kind = re.split(r"-\d", Path(sound.source).stem)[0]
+        enrolled[kind] += door.enroll()[0] == Status.OK
+    kinds = ", ".join(f"{kind} {count}" for kind, count in (+enrolled).most_common())
+    return [("Sounds", "Enrolled", "Which"), (str(len(sounds)), str(enrolled.total()), kinds)]
 
 
 def _enrollments(bench: Bench) -> dict[str, Pcm]:
