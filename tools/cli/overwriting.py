@@ -13,10 +13,15 @@ def require_room(path: Path, speakers: Collection[str] = ()) -> None:
     """For a model of these speakers. Unlike other models, a voiceprint may have no recordings."""
     require_file_name(path)
     require_replaceable(path)
+    if not (path.exists() and path.stat().st_size):
+        return
     try:
         earlier = load(path)
-    except VoxchipError:
-        return
+    except VoxchipError as error:
+        raise VoxchipError(
+            f"{path}: this model cannot be opened, so it may hold someone who would be lost. "
+            "Delete it, or choose another name."
+        ) from error
     is_retrained = speakers and not isinstance(earlier.scorer, VoiceprintScorer)
     if not is_retrained and (lost := [name for name in earlier.names if name not in speakers]):
         raise VoxchipError(

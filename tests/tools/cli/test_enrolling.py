@@ -57,5 +57,8 @@ def test_a_model_is_replaced_if_nobody_would_be_lost(trained, tmp_path):
         require_room(path)
     trained("voiceprint").save(path)
     require_room(path, [*load(path).names, "someone else"])
-    path.write_bytes(b"voxchip-model 1 old")
+    path.write_bytes(b"voxchip-model 9 newer")
+    with pytest.raises(VoxchipError, match="may hold someone"):
+        require_room(path, ["someone else"])
+    path.write_bytes(b"")
     require_room(path)
