@@ -7,12 +7,13 @@ from typer import Argument, Option
 
 from voxchip import trainer
 from voxchip.tools.cli import terminal
-from voxchip.tools.cli.overwriting import require_room
+from voxchip.tools.cli.overwriting import require_nobody_lost
 from voxchip.tools.cli.parameters import (
     Background,
     FalseAccept,
     ModelFile,
     ModelOutput,
+    require_file_name,
 )
 from voxchip.tools.cli.summaries import say_model
 from voxchip.trainer.errors import VoxchipError
@@ -29,7 +30,8 @@ def new(
     background: Background = None,
 ) -> None:
     """Make a voiceprint model with nobody enrolled yet."""
-    require_room(output)
+    require_file_name(output)
+    require_nobody_lost(output)
     with terminal.progress() as progress:
         model = trainer.new(
             slots, rate=rate, false_accept=false_accept, background=background, progress=progress

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from voxchip import trainer
 from voxchip.tools.cli import terminal
-from voxchip.tools.cli.overwriting import require_room
+from voxchip.tools.cli.overwriting import require_nobody_lost
 from voxchip.tools.cli.parameters import (
     Background,
     Data,
@@ -18,6 +18,7 @@ from voxchip.tools.cli.parameters import (
     ModelFile,
     ModelOutput,
     Seed,
+    require_file_name,
 )
 from voxchip.tools.cli.summaries import say_forecast, say_model
 from voxchip.trainer.errors import VoxchipError
@@ -49,8 +50,9 @@ def train(
     ] = True,
 ) -> None:
     """Train a model on labelled recordings."""
+    require_file_name(output)
     corpus = open_corpus(data)
-    require_room(output, corpus.speakers)
+    require_nobody_lost(output, corpus.speakers)
     terminal.complain(f"Speakers found: {', '.join(corpus.speakers)}")
     with terminal.progress() as progress:
         model = trainer.train(

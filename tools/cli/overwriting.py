@@ -1,17 +1,15 @@
-"""Refusing, before any slow work, a model's output that is unwritable or would lose something."""
+"""Refusing, before any slow work, to write a model where someone would be lost."""
 
 from collections.abc import Collection
 from pathlib import Path
 
-from voxchip.tools.cli.parameters import require_file_name
 from voxchip.trainer import VoxchipError, load
 from voxchip.trainer.scoring.envelope import require_replaceable
 from voxchip.trainer.scoring.voiceprint.scorer import VoiceprintScorer
 
 
-def require_room(path: Path, speakers: Collection[str] = ()) -> None:
+def require_nobody_lost(path: Path, speakers: Collection[str] = ()) -> None:
     """For a model of these speakers. Unlike other models, a voiceprint may have no recordings."""
-    require_file_name(path)
     require_replaceable(path)
     if not (path.exists() and path.stat().st_size):
         return

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from support import run
-from voxchip.tools.cli.overwriting import require_room
+from voxchip.tools.cli.overwriting import require_nobody_lost
 from voxchip.trainer import VoxchipError, load, voiceprint
 from voxchip.trainer.recordings.synthetic import write_voices
 
@@ -52,13 +52,13 @@ def test_a_refusal_names_its_cause_and_leaves_the_model_alone(door):
 
 def test_a_model_is_replaced_if_nobody_would_be_lost(trained, tmp_path):
     trained("hybrid").save(path := tmp_path / "door.vox")
-    require_room(path, ["someone else"])
+    require_nobody_lost(path, ["someone else"])
     with pytest.raises(VoxchipError, match="4 enrolled"):
-        require_room(path)
+        require_nobody_lost(path)
     trained("voiceprint").save(path)
-    require_room(path, [*load(path).names, "someone else"])
+    require_nobody_lost(path, [*load(path).names, "someone else"])
     path.write_bytes(b"voxchip-model 9 newer")
     with pytest.raises(VoxchipError, match="may hold someone"):
-        require_room(path, ["someone else"])
+        require_nobody_lost(path, ["someone else"])
     path.write_bytes(b"")
-    require_room(path)
+    require_nobody_lost(path)
