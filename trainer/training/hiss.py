@@ -29,7 +29,7 @@ def in_hiss(frames: Frames, front_end: FrontEnd, shares: Floats) -> Frames:
 
     moved = frames.astype(np.float64)
     moved[:, : front_end.order] += 16 * n * (rise @ cosines.T) / len(_ANGLES)
-    if front_end.prosody:  # The gain is the spectrum's arithmetic mean over its geometric one.
-        nats = np.log1p(noise.sum(axis=1) / speech.sum(axis=1)) - rise.mean(axis=1)
-        moved[:, front_end.feature_names.index("gain")] += 12 * nats / np.log(2)
+    # The gain is the spectrum's arithmetic mean over its geometric one.
+    nats = np.log1p(noise.sum(axis=1) / speech.sum(axis=1)) - rise.mean(axis=1)
+    moved[:, front_end.feature_names.index("gain")] += 12 * nats / np.log(2)
     return np.rint(moved).clip(-128, 127).astype(np.int8)

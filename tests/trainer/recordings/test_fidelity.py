@@ -4,6 +4,7 @@ import soundfile
 
 import signals
 from support import ROOT, run
+from voxchip.trainer import new
 from voxchip.trainer.recordings.audio import Audio
 from voxchip.trainer.recordings.fidelity import Fidelity
 from voxchip.trainer.recordings.synthetic import speak
@@ -27,10 +28,13 @@ def test_whole_recordings_have_none():
         speak(5, 2),
         sounds["tone"],
         sounds["zeros"],
-        np.full(16000, 8192, np.int16),
         sounds["no samples"],
     ):
-        assert not Fidelity.of(Audio.of(samples, 16000)).losses(16000)
+        assert Fidelity.of(Audio.of(samples, 16000)) == (8000, False)
+
+
+def test_a_constant_has_lost_nothing():
+    assert not Fidelity.of(Audio.of(np.full(16000, 8192, np.int16), 16000)).losses(16000)
 
 
 @pytest.mark.parametrize(
@@ -49,15 +53,18 @@ def test_a_twelve_bit_converter_is_enough():
 
 
 @pytest.mark.parametrize(
-    ("hertz", "subtype", "words"),
-    [(3100, "PCM_16", "it holds nothing above 3"), (8001, "PCM_U8", "its samples have only 8")],
+    ("hertz", "subtype", "rate", "words"),
+    [
+        (6000, "PCM_16", 16000, "it holds nothing above 6"),
+        (8001, "PCM_U8", 8000, "its samples have only 8"),
+    ],
 )
-def test_commands_say_once_what_files_have_lost(tmp_path, blank, hertz, subtype, words):
+def test_commands_say_once_what_files_have_lost(tmp_path, hertz, subtype, rate, words):
     (folder := tmp_path / "voice-01").mkdir()
     for take in range(2):
         soundfile.write(folder / f"{take}.wav", cut(speak(0, 9, take=take), hertz), 16000, subtype)
     model = ROOT / "tests" / "fixtures" / "hybrid.vox"
-    blank.save(tmp_path / "blank.vox")
+    new(1, rate=rate).save(tmp_path / "blank.vox")
     quick = "-o", tmp_path / "m.vox", "--rounds", 1, "--no-rehearse"
     for command in (
         ("identify", model, folder),

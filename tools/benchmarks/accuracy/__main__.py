@@ -36,7 +36,7 @@ def measure(
     models: Annotated[Path | None, typer.Option(help="Keep and reuse trained models here.")] = None,
     page: Path = Path("docs/accuracy.md"),
 ) -> None:
-    warnings.simplefilter("ignore", VoxchipWarning)  # The tables of conditions count these.
+    warnings.simplefilter("ignore", VoxchipWarning)  # The table of formats counts lossy clips.
     with TemporaryDirectory() as scratch:
         bench = Bench(speech, models or Path(scratch))
         for measurement in MEASUREMENTS:
