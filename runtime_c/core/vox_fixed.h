@@ -20,17 +20,26 @@ static inline int32_t vox_abs(int32_t value)
     return value < 0 ? -value : value;
 }
 
-/* Clamps to the range of a signed integer of so many bits. */
-VOX_INLINE int32_t vox_saturate(int32_t value, int bits)
+/* Shifts right, and clamps to the range of a signed integer of so many bits. */
+VOX_INLINE int32_t vox_shift_saturate(int32_t value, int shift, int bits)
 {
 #if VOX_DUAL && defined(__OPTIMIZE__)
-    if (__builtin_constant_p(bits)) {
-        __asm__("ssat %0, %1, %2" : "=r"(value) : "i"(bits), "r"(value) : "cc");
+    if (__builtin_constant_p(shift + bits)) {
+        if (shift)
+            __asm__("ssat %0, %1, %2, asr %3"
+                    : "=r"(value) : "i"(bits), "r"(value), "i"(shift) : "cc");
+        else
+            __asm__("ssat %0, %1, %2" : "=r"(value) : "i"(bits), "r"(value) : "cc");
         return value;
     }
 #endif
     const int32_t sign = value >> 31, most = (1 << (bits - 1)) - 1;
-    return VOX_RARELY(value >> (bits - 1) != sign) ? most ^ sign : value;
+    return VOX_RARELY(value >> (shift + bits - 1) != sign) ? most ^ sign : value >> shift;
+}
+
+VOX_INLINE int32_t vox_saturate(int32_t value, int bits)
+{
+    return vox_shift_saturate(value, 0, bits);
 }
 
 /* For a value that is known to fit. */
@@ -160,11 +169,30 @@ static inline int vox_bit_length(uint32_t value)
 }
 
 /* The logarithm of a value of at least 1, within 0.02: a parabola through each octave. */
+VOX_INLINE int32_t vox_inline_log2_q8(uint32_t value)
+{
+#if VOX_TUNED && defined(__ARM_FEATURE_CLZ)
+    const int zeros = __builtin_clz(value), octave = 31 - zeros;
+    value <<= zeros;
+#else
+    int octave = 31;
+    VOX_SETTLE(octave);
+    VOX_BOUND(value > 0);
+    VOX_UNROLL(5)
+    for (int half = 16; half > 0; half >>= 1) {
+        if (!(value >> (32 - half))) {
+            value <<= half;
+            octave -= half;
+        }
+    }
+#endif
+    const int32_t fraction_q8 = (int32_t)(value << 1 >> 24);
+    return 256 * octave + fraction_q8 + ((fraction_q8 * (256 - fraction_q8) * 89) >> 16);
+}
+
 VOX_NOINLINE int32_t vox_log2_q8(uint32_t value)
 {
-    const int octave = vox_bit_length(value) - 1;
-    const int32_t fraction_q8 = (int32_t)((value << (31 - octave) >> 23) & 255);
-    return 256 * octave + fraction_q8 + ((fraction_q8 * (256 - fraction_q8) * 89) >> 16);
+    return vox_inline_log2_q8(value);
 }
 
 /* The same for a value below 2^54. */

@@ -33,7 +33,16 @@ VOX_INLINE void vox_clear_samples(int16_t *samples, int count)
 /* Copies forward, so `to` may overlap `from` if it lies before it. */
 VOX_NOINLINE void vox_copy(int16_t *to, const int16_t *from, size_t count)
 {
-    for (const int16_t *const end = from + count / 8 * 8; from != end; to += 8, from += 8) {
+    const int16_t *const end = from + count / 8 * 8;
+#if VOX_DUAL || VOX_THUMB1
+    if (((uintptr_t)to | (uintptr_t)from) % 4 == 0) {
+        while (from != end)
+            __asm__ volatile("ldmia %1!, {r3, r4, r5, r6}\n"
+                             "stmia %0!, {r3, r4, r5, r6}"
+                             : "+l"(to), "+l"(from) : : "r3", "r4", "r5", "r6", "memory");
+    }
+#endif
+    for (; from != end; to += 8, from += 8) {
 #if VOX_DUAL
         VOX_UNROLL(4)
         for (int n = 0; n < 8; n += 2) {
@@ -50,20 +59,69 @@ VOX_NOINLINE void vox_copy(int16_t *to, const int16_t *from, size_t count)
         to[n] = from[n];
 }
 
-/* The sum of the squares of a frame's samples: below 2^40. Also their sum. */
+/* vox_sum_squares returns the sum of the squares of a frame's samples, which is below 2^40, and
+ * also gives their plain sum, within 2^24. vox_sum_neighbours returns the sum of the products of
+ * neighbours, within 2^39. */
+
+#if VOX_DUAL
+
 VOX_NOINLINE uint64_t vox_sum_squares(const int16_t *x, int32_t *sum)
 {
-    const int16_t *const end = x + VOX_FRAME;
-    int32_t plain = 0; /* within 2^24 */
+    int32_t plain = 0, pairs[4];
+    int64_t squares = 0;
+    VOX_UNROLL(2)
+    for (int eights = VOX_FRAME / 8; eights; eights--) {
+        vox_next_four_pairs(&x, pairs);
+        VOX_UNROLL(4)
+        for (int n = 0; n < 4; n++) {
+            plain = vox_smlad(plain, pairs[n], 0x00010001);
+            squares = vox_smlald(squares, pairs[n], pairs[n]);
+        }
+    }
+    for (int n = 0; n < VOX_FRAME % 8; n += 2) {
+        plain = vox_smlad(plain, vox_pair(x + n), 0x00010001);
+        squares = vox_smlald(squares, vox_pair(x + n), vox_pair(x + n));
+    }
+    *sum = plain;
+    return (uint64_t)squares;
+}
+
+/* The first of a pair, times the sample on each side of it. */
+VOX_INLINE int64_t vox_add_sides(int64_t sum, int32_t before, int32_t pair)
+{
+    __asm__ volatile("smlalbt %Q0, %R0, %1, %2\n"
+                     "smlalbt %Q0, %R0, %1, %1"
+                     : "+&r"(sum) : "r"(pair), "r"(before));
+    return sum;
+}
+
+VOX_NOINLINE int64_t vox_sum_neighbours(const int16_t *x)
+{
+    int32_t before = 0, pairs[4];
+    int64_t sum = 0;
+    VOX_UNROLL(2)
+    for (int eights = VOX_FRAME / 8; eights; eights--) {
+        vox_next_four_pairs(&x, pairs);
+        VOX_UNROLL(4)
+        for (int n = 0; n < 4; before = pairs[n++])
+            sum = vox_add_sides(sum, before, pairs[n]);
+        VOX_SETTLE(before);
+    }
+    for (int n = 0; n < VOX_FRAME % 8; before = vox_pair(x + n), n += 2)
+        sum = vox_add_sides(sum, before, vox_pair(x + n));
+    return sum;
+}
+
+#else
+
+VOX_NOINLINE uint64_t vox_sum_squares(const int16_t *x, int32_t *sum)
+{
+    int32_t plain = 0;
     uint64_t squares = 0;
+    const int16_t *const end = x + VOX_FRAME;
     do {
         VOX_UNROLL(8)
         for (int n = 0; n < VOX_TURN; n += 2) {
-#if VOX_DUAL
-            const int32_t pair = vox_aligned_pair(x + n);
-            plain = vox_smlad(plain, pair, 0x00010001);
-            squares = (uint64_t)vox_smlald((int64_t)squares, pair, pair);
-#else
             const vox_two two = vox_load_two(x + n);
             plain += two.first;
             VOX_SETTLE(plain);
@@ -72,31 +130,17 @@ VOX_NOINLINE uint64_t vox_sum_squares(const int16_t *x, int32_t *sum)
             uint32_t first = (uint32_t)(two.first * two.first);
             VOX_SETTLE(first);
             squares = vox_add_wide(squares, first + (uint32_t)(two.second * two.second));
-#endif
         }
     } while ((x += VOX_TURN) != end);
     *sum = plain;
     return squares;
 }
 
-/* The sum of the products of neighbours in a frame: within 2^39. */
+/* One multiply serves both neighbours. Adding INT32_MAX lifts it into 0..2^32 - 1. */
 VOX_NOINLINE int64_t vox_sum_neighbours(const int16_t *x)
 {
     const int16_t *const end = x + VOX_FRAME;
     int32_t before = 0;
-#if VOX_DUAL
-    int64_t sum = 0;
-    do {
-        VOX_UNROLL(8)
-        for (int n = 0; n < VOX_TURN; n += 2) {
-            const int32_t pair = vox_aligned_pair(x + n);
-            sum = vox_smlaldx(sum, pair, vox_look_back(pair, before));
-            before = pair;
-        }
-    } while ((x += VOX_TURN) != end);
-    return sum;
-#else
-    /* One multiply serves both neighbours. Adding INT32_MAX lifts it into 0..2^32 - 1. */
     uint64_t lifted = 0;
     do {
         VOX_UNROLL(8)
@@ -108,7 +152,8 @@ VOX_NOINLINE int64_t vox_sum_neighbours(const int16_t *x)
         }
     } while ((x += VOX_TURN) != end);
     return (int64_t)lifted - (int64_t)INT32_MAX * (VOX_FRAME / 2);
-#endif
 }
+
+#endif
 
 #endif

@@ -223,11 +223,19 @@ extern const uint16_t vox_window_q10[VOX_FRAME]; /* at most 1024 */
 /* ---- The log-mel front end. Its frames are of 512 samples. ---- */
 
 #define VOX_BANDS 63
+#define VOX_FIRST_CORNER 2     /* the bin at which the first band starts to rise: at least 1 */
 #define VOX_BAND_RANGE_Q8 5632 /* no band counts as more octaves under the strongest */
-extern const uint16_t vox_rising_window_q14[256]; /* the first half of Hann's window */
-extern const int16_t vox_twiddles_q15[2 * 384];   /* complex: clockwise, in 512ths of a turn */
-extern const uint8_t vox_corners[VOX_BANDS + 2];  /* of the bands, in bins: rising, from 1 */
-extern const uint16_t vox_rises_q15[];            /* each bin's weight in the band that rises */
+
+/* Each later bin's weight in the band that rises over it. It is 0 at a corner, and nowhere else. */
+extern const uint16_t vox_rises_q15[];
+
+/* The FFT's tables are in the order of their use. A butterfly of the first pass takes two samples
+ * from each quarter of the frame. Its row holds Hann's window for those eight in Q14, which peaks a
+ * little under 1 to leave room for rounding errors, and then the first of its bins. A turn is a
+ * complex number. */
+extern const uint16_t vox_first_pass_rows[64][9];
+extern const int16_t vox_pass_turns_q15[64][6];    /* n, 2n and 3n 256ths of a turn, clockwise */
+extern const uint16_t vox_real_turns_q15[2 * 128]; /* 1 to 128 512ths, anticlockwise */
 
 /* ---- The gaussian, trees and hybrid engines ---- */
 

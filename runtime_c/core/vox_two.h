@@ -74,6 +74,19 @@ VOX_INLINE void vox_add_to_two(int32_t **words, int32_t first, int32_t second)
     vox_put_two(words, two.first + first, two.second + second);
 }
 
+/* Adds `factor` times each value from `x` to `last` to the totals, and returns their end. */
+VOX_INLINE int32_t *vox_add_scaled(int32_t *totals, const int32_t *x, const int32_t *last,
+                                   int32_t factor)
+{
+    while (x < last) {
+        const vox_two two = vox_next_two(&x);
+        vox_add_to_two(&totals, factor * two.first, factor * two.second);
+    }
+    if (x == last)
+        *totals++ += factor * *x;
+    return totals;
+}
+
 #if VOX_DUAL
 /* Two neighbouring samples in one register, from any address. */
 VOX_INLINE int32_t vox_pair(const int16_t *samples)
@@ -81,6 +94,19 @@ VOX_INLINE int32_t vox_pair(const int16_t *samples)
     int32_t pair;
     __builtin_memcpy(&pair, samples, sizeof pair);
     return pair;
+}
+
+/* The next four pairs, from an address that is a multiple of 4. One instruction loads them, and it
+ * needs its registers in order. */
+VOX_INLINE void vox_next_four_pairs(const int16_t **samples, int32_t *pairs)
+{
+    register int32_t r3 __asm__("r3"), r4 __asm__("r4"), r5 __asm__("r5"), r6 __asm__("r6");
+    __asm__ volatile("ldmia %4!, {r3, r4, r5, r6}"
+                     : "=&r"(r3), "=&r"(r4), "=&r"(r5), "=&r"(r6), "+r"(*samples) : : "memory");
+    pairs[0] = r3;
+    pairs[1] = r4;
+    pairs[2] = r5;
+    pairs[3] = r6;
 }
 
 VOX_INLINE int32_t vox_pack(int32_t first, int32_t second)
@@ -94,6 +120,13 @@ VOX_INLINE int32_t vox_look_back(int32_t pair, int32_t before)
 {
     __asm__("pkhbt %0, %1, %2" : "=r"(pair) : "r"(pair), "r"(before));
     return pair;
+}
+
+/* The top 32 bits of the product of `wide` and the second of a pair. */
+VOX_INLINE int32_t vox_multiply_high_top(int32_t wide, int32_t pair)
+{
+    __asm__("smulwt %0, %1, %2" : "=r"(wide) : "r"(wide), "r"(pair));
+    return wide;
 }
 
 VOX_INLINE int32_t vox_smlad(int32_t sum, int32_t pair, int32_t other)
@@ -114,13 +147,6 @@ VOX_INLINE int32_t vox_smladx(int32_t sum, int32_t pair, int32_t other)
 VOX_INLINE int64_t vox_smlald(int64_t sum, int32_t pair, int32_t other)
 {
     __asm__("smlald %Q0, %R0, %1, %2" : "+r"(sum) : "r"(pair), "r"(other));
-    return sum;
-}
-
-/* The same with the halves of `other` exchanged. */
-VOX_INLINE int64_t vox_smlaldx(int64_t sum, int32_t pair, int32_t other)
-{
-    __asm__("smlaldx %Q0, %R0, %1, %2" : "+r"(sum) : "r"(pair), "r"(other));
     return sum;
 }
 #endif

@@ -47,15 +47,8 @@ VOX_NOINLINE void vox_add_products(int32_t *totals, const vox_block *block, cons
     x[0] = VOX_CONSTANT;
     for (int row = 1; row < side; row++)
         x[row] = features[block->columns[row - 1]];
-    for (const int32_t *row = x; row != x + side; row++) {
-        const int32_t value = *row, *column = x;
-        while (column < row) {
-            const vox_two two = vox_next_two(&column);
-            vox_add_to_two(&totals, value * two.first, value * two.second);
-        }
-        if (column == row)
-            *totals++ += value * value;
-    }
+    for (const int32_t *row = x; row != x + side; row++)
+        totals = vox_add_scaled(totals, x, row, *row);
 }
 
 /* A sum of up to 32 products of 32 and 16 bits. The Cortex-M0 has no registers for a 64-bit sum, so

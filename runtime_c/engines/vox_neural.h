@@ -25,8 +25,14 @@ enum {
 /* `count` is a multiple of 4. */
 VOX_NOINLINE void vox_clear_activations(uint8_t *activations, int count)
 {
-    for (const uint8_t *const end = activations + count; activations < end; activations += 4)
+    for (const uint8_t *const end = activations + count; activations < end; activations += 4) {
+#if VOX_DUAL
+        const uint32_t zeros = 0;
+        __builtin_memcpy(activations, &zeros, sizeof zeros);
+#else
         activations[0] = activations[1] = activations[2] = activations[3] = 0;
+#endif
+    }
 }
 
 static inline void vox_copy_channels(uint8_t *to, const uint8_t *from)
@@ -83,7 +89,7 @@ static inline void vox_finish_step(vox_engine_state *state, uint32_t *prepared)
     vox_add_layer(&vox_pooled_layer, prepared, sum, outputs);
     sum += vox_prepare(state->inputs, VOX_STEP_INPUTS, prepared + VOX_CHANNELS / 2);
     vox_add_layer(&vox_paired_layer, prepared, sum, outputs + VOX_POOLED);
-    vox_pool(state->totals, outputs, VOX_POOLED, outputs + VOX_POOLED, VOX_PAIRED);
+    vox_pool(state->totals, outputs, outputs + VOX_POOLED);
 }
 
 VOX_NOINLINE void vox_engine_tally(vox_engine_state *state, const int8_t *features)
@@ -94,6 +100,7 @@ VOX_NOINLINE void vox_engine_tally(vox_engine_state *state, const int8_t *featur
         state->frames_held = 0;
     }
     uint8_t *const inputs = state->inputs + VOX_FEATURES * state->frames_held++;
+    VOX_UNROLL(8)
     for (int n = 0; n < VOX_FEATURES; n++)
         inputs[n] = vox_activation(features[n] + VOX_NEURAL_ZERO);
     if (state->frames_held == 2)

@@ -16,16 +16,18 @@
 VOX_NOINLINE int32_t vox_prepare(const uint8_t *a, int count, uint32_t *prepared)
 {
     const uint8_t *const end = a + count;
-    uint32_t sums = 0; /* one in each half */
+    uint32_t sums = 0;
     do {
         VOX_UNROLL(4)
         for (int n = 0; n < 16; n += 4, prepared += 2) {
 #if VOX_DUAL
             uint32_t word, odd, second;
             __builtin_memcpy(&word, a + n, sizeof word);
-            const uint32_t even = word & VOX_EVEN_BYTES;
+            __asm__("usada8 %0, %1, %2, %0" : "+r"(sums) : "r"(word), "r"(0));
             __asm__("uxtb16 %0, %1, ror #8" : "=r"(odd) : "r"(word));
-            __asm__("ssub16 %0, %1, %2" : "=r"(second) : "r"(even << 8), "r"(odd));
+            __asm__("and    %0, %2, %1, lsl #8\n"
+                    "ssub16 %0, %0, %3"
+                    : "=&r"(second) : "r"(word), "r"(~VOX_EVEN_BYTES), "r"(odd));
             prepared[0] = odd;
             prepared[1] = second;
 #else
@@ -33,18 +35,19 @@ VOX_NOINLINE int32_t vox_prepare(const uint8_t *a, int count, uint32_t *prepared
             const uint32_t odd = (uint32_t)a[n + 1] << 16 | a[n + 3];
             prepared[0] = even;
             prepared[1] = odd - (even << 8);
+            sums += even + odd; /* one in each half */
 #endif
-            sums += even + odd;
         }
     } while ((a += 16) < end);
     return (int32_t)((sums >> 16) + (sums & 0xFFFF));
 }
 
-/* vox_dot_rows gives the dot products of four rows, whose words come in turn, with the activations
- * from `prepared` to `end`. Those are a multiple of 16, and at most 512.
+/* vox_dot_rows gives `start` plus the dot product of each of four rows, whose words come in turn,
+ * with the activations from `prepared` to `end`. Those are a multiple of 16, and at most 512. It
+ * returns the words of the next four rows.
  *
  * The tuned forms need nearly every register, and which ones a compiler will lend depends on its
- * options. So they borrow only those that any call may change, and save the others themselves. */
+ * options. So they save those themselves. */
 
 #if VOX_DUAL
 
@@ -61,33 +64,41 @@ VOX_NOINLINE int32_t vox_prepare(const uint8_t *a, int count, uint32_t *prepared
     VOX_DOT_WORD("r3", "r7") VOX_DOT_WORD("r4", "r8") \
     VOX_DOT_WORD("r5", "r10") VOX_DOT_WORD("r6", "r11")
 
-#define VOX_DOT_SIXTEEN VOX_DOT_WORDS VOX_DOT_WORDS VOX_DOT_WORDS VOX_DOT_WORDS
+#define VOX_DOT_SIXTEEN ".rept 4\n" VOX_DOT_WORDS ".endr\n"
 
-/* 0.9 instructions a product, and 36 bytes of stack. The loop takes 64 activations, and is entered
- * part of the way through if they do not come out even. */
-#define VOX_DOT_ROWS                                  \
-    "push   {r3, r4, r5, r6, r7, r8, r10, r11, lr}\n" \
-    "movs   r3, #0\n"                                 \
-    "movs   r4, #0\n"                                 \
-    "movs   r5, #0\n"                                 \
-    "movs   r6, #0\n"                                 \
-    "subs   r7, r1, r2\n"                             \
-    "lsls   r7, r7, #26\n"                            \
-    "bcc    5f\n"                                     \
-    "bpl    3f\n"                                     \
-    "b      4f\n"                                     \
-    "5:     bmi 2f\n"                                 \
-    "1:\n" VOX_DOT_SIXTEEN                            \
-    "2:\n" VOX_DOT_SIXTEEN                            \
-    "3:\n" VOX_DOT_SIXTEEN                            \
-    "4:\n" VOX_DOT_SIXTEEN                            \
-    "cmp    r1, r2\n"                                 \
-    "bne    1b\n"                                     \
-    "pop    {r2}\n"                                   \
-    "stmia  r2, {r3, r4, r5, r6}\n"                   \
-    "pop    {r4, r5, r6, r7, r8, r10, r11, lr}\n"
-
-enum { VOX_DOT_SHIFT = 8 };
+/* 0.9 instructions a product, and 24 bytes of stack. The sums are in Q8. The loop takes 64
+ * activations, and is entered part of the way through if they do not come out even. */
+VOX_INLINE const uint32_t *vox_dot_rows(const uint32_t *words, const uint32_t *prepared,
+                                        const uint32_t *end, int32_t start, int32_t *sums)
+{
+    register const uint32_t *r0 __asm__("r0") = words;
+    register const uint32_t *r1 __asm__("r1") = prepared;
+    register const uint32_t *r2 __asm__("r2") = end;
+    register int32_t r3 __asm__("r3") = 256 * start, r4 __asm__("r4") = r3;
+    register int32_t r5 __asm__("r5") = r3, r6 __asm__("r6") = r3;
+    __asm__ volatile("push  {r7, r8, r10, r11, r12, lr}\n"
+                     "subs  r7, r1, r2\n"
+                     "lsls  r7, r7, #26\n"
+                     "bcc   5f\n"
+                     "bpl   3f\n"
+                     "b     4f\n"
+                     "5:    bmi 2f\n"
+                     "1:\n" VOX_DOT_SIXTEEN
+                     "2:\n" VOX_DOT_SIXTEEN
+                     "3:\n" VOX_DOT_SIXTEEN
+                     "4:\n" VOX_DOT_SIXTEEN
+                     "cmp   r1, r2\n"
+                     "bne   1b\n"
+                     "pop   {r7, r8, r10, r11, r12, lr}\n"
+                     : "+r"(r0), "+r"(r1), "+r"(r3), "+r"(r4), "+r"(r5), "+r"(r6)
+                     : "r"(r2)
+                     : "cc", "memory");
+    sums[0] = r3;
+    sums[1] = r4;
+    sums[2] = r5;
+    sums[3] = r6;
+    return r0;
+}
 
 #elif VOX_THUMB1
 
@@ -109,64 +120,53 @@ enum { VOX_DOT_SHIFT = 8 };
     VOX_DOT_WORD("r11", "r4") VOX_DOT_WORD("r12", "r5")
 
 /* 2.0 instructions a product, and 36 bytes of stack. */
-#define VOX_DOT_ROWS                   \
-    ".syntax unified\n"                \
-    "push  {r4, r5, r6, r7, lr}\n"     \
-    "mov   r4, r8\n"                   \
-    "mov   r5, r10\n"                  \
-    "mov   r6, r11\n"                  \
-    "push  {r3, r4, r5, r6}\n"         \
-    "mov   lr, r2\n"                   \
-    "movs  r7, #0\n"                   \
-    "mov   r8, r7\n"                   \
-    "mov   r10, r7\n"                  \
-    "mov   r11, r7\n"                  \
-    "mov   r12, r7\n"                  \
-    "movs  r7, #255\n"                 \
-    "lsls  r7, r7, #16\n"              \
-    "adds  r7, #255\n"                 \
-    "1:\n"                             \
-    VOX_DOT_WORDS VOX_DOT_WORDS        \
-    "cmp   r1, lr\n"                   \
-    "bne   1b\n"                       \
-    "pop   {r3, r4, r5, r6}\n"         \
-    "mov   r0, r8\n"                   \
-    "mov   r1, r10\n"                  \
-    "mov   r2, r11\n"                  \
-    "mov   r7, r12\n"                  \
-    "stmia r3!, {r0, r1, r2, r7}\n"    \
-    "mov   r8, r4\n"                   \
-    "mov   r10, r5\n"                  \
-    "mov   r11, r6\n"                  \
-    "pop   {r4, r5, r6, r7}\n"         \
-    "pop   {r0}\n"                     \
-    "mov   lr, r0\n"
-
-enum { VOX_DOT_SHIFT = 0 };
-
-#else
-
-enum { VOX_DOT_SHIFT = 0 };
-
-#endif
-
-/* Each sum comes multiplied by 2^VOX_DOT_SHIFT. */
-VOX_INLINE void vox_dot_rows(const uint32_t *words, const uint32_t *prepared, const uint32_t *end,
-                             int32_t *sums)
+VOX_INLINE const uint32_t *vox_dot_rows(const uint32_t *words, const uint32_t *prepared,
+                                        const uint32_t *end, int32_t start, int32_t *sums)
 {
-#ifdef VOX_DOT_ROWS
     register const uint32_t *r0 __asm__("r0") = words;
     register const uint32_t *r1 __asm__("r1") = prepared;
     register const uint32_t *r2 __asm__("r2") = end;
     register int32_t *r3 __asm__("r3") = sums;
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Woverlength-strings"
-    __asm__ volatile(VOX_DOT_ROWS
-                     : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3)
+    register int32_t r12 __asm__("r12") = start;
+    __asm__ volatile(".syntax unified\n"
+                     "push  {r4, r5, r6, r7, lr}\n"
+                     "mov   r4, r8\n"
+                     "mov   r5, r10\n"
+                     "mov   r6, r11\n"
+                     "push  {r3, r4, r5, r6}\n"
+                     "mov   lr, r2\n"
+                     "mov   r8, r12\n"
+                     "mov   r10, r12\n"
+                     "mov   r11, r12\n"
+                     "movs  r7, #255\n"
+                     "lsls  r7, r7, #16\n"
+                     "adds  r7, #255\n"
+                     "1:\n" VOX_DOT_WORDS VOX_DOT_WORDS
+                     "cmp   r1, lr\n"
+                     "bne   1b\n"
+                     "pop   {r3, r4, r5, r6}\n"
+                     "mov   r1, r8\n"
+                     "mov   r2, r10\n"
+                     "mov   r8, r4\n"
+                     "mov   r10, r5\n"
+                     "mov   r4, r11\n"
+                     "mov   r5, r12\n"
+                     "stmia r3!, {r1, r2, r4, r5}\n"
+                     "mov   r11, r6\n"
+                     "pop   {r4, r5, r6, r7}\n"
+                     "pop   {r1}\n"
+                     "mov   lr, r1\n"
+                     : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3), "+r"(r12)
                      :
-                     : "r12", "cc", "memory");
-#pragma GCC diagnostic pop
+                     : "cc", "memory");
+    return r0;
+}
+
 #else
+
+VOX_INLINE const uint32_t *vox_dot_rows(const uint32_t *words, const uint32_t *prepared,
+                                        const uint32_t *end, int32_t start, int32_t *sums)
+{
     /* (w0 + 2^16 w2) (a2 + 2^16 a0) has w0 a0 + w2 a2 in its top half, and likewise for the odd
      * ones. The two halves of their sum stay below 2^16, so neither carries. */
     uint32_t row_sums[4] = {0, 0, 0, 0};
@@ -179,8 +179,10 @@ VOX_INLINE void vox_dot_rows(const uint32_t *words, const uint32_t *prepared, co
         words += 4;
     } while ((prepared += 2) < end);
     for (int row = 0; row < 4; row++)
-        sums[row] = (int32_t)row_sums[row];
-#endif
+        sums[row] = start + (int32_t)row_sums[row];
+    return words;
 }
+
+#endif
 
 #endif

@@ -17,16 +17,29 @@ VOX_NOINLINE uint8_t vox_standardise(int32_t statistic, const vox_standard *stan
 VOX_NOINLINE void vox_add_eight(const uint32_t *words, const uint8_t *x, int32_t *sums, int size)
 {
     uint32_t mask = 0x000F000Fu;
-    const uint32_t x0 = (uint32_t)x[0] << 16 | x[4], x1 = (uint32_t)x[1] << 16 | x[5];
-    const uint32_t x2 = (uint32_t)x[2] << 16 | x[6], x3 = (uint32_t)x[3] << 16 | x[7];
     const int32_t *const end = sums + size;
     VOX_SETTLE(mask); /* in a register, it lets a Cortex-M4 shift the word for nothing */
+#if VOX_DUAL
+    const int32_t x0 = vox_pack(x[0], x[4]), x1 = vox_pack(x[1], x[5]);
+    const int32_t x2 = vox_pack(x[2], x[6]), x3 = vox_pack(x[3], x[7]);
+    VOX_UNROLL(4)
+    do {
+        const uint32_t word = *words++;
+        int32_t sum = vox_smlad(*sums, (int32_t)(word & mask), x0);
+        sum = vox_smlad(sum, (int32_t)(word >> 4 & mask), x1);
+        sum = vox_smlad(sum, (int32_t)(word >> 8 & mask), x2);
+        *sums++ = vox_smlad(sum, (int32_t)(word >> 12 & mask), x3);
+    } while (sums != end);
+#else
+    const uint32_t x0 = (uint32_t)x[0] << 16 | x[4], x1 = (uint32_t)x[1] << 16 | x[5];
+    const uint32_t x2 = (uint32_t)x[2] << 16 | x[6], x3 = (uint32_t)x[3] << 16 | x[7];
     do {
         const uint32_t word = *words++;
         const uint32_t halves = (word & mask) * x0 + (word >> 4 & mask) * x1 +
                                 (word >> 8 & mask) * x2 + (word >> 12 & mask) * x3;
         *sums++ += (int32_t)(halves >> 16);
     } while (sums < end);
+#endif
 }
 
 /* Brings values of 12 bits, times 2^shift, to about unit length in Q14. That is measured with each

@@ -10,36 +10,25 @@
 
 enum { VOX_VARIANCE_FLOOR_Q16 = 1 << 14 };
 
-/* After the paired channels comes one that gives the step its weight, of 1 to 16. They are
- * overwritten. */
-VOX_NOINLINE void vox_pool(int32_t *totals, const uint8_t *pooled, int pooled_count,
-                           uint8_t *paired, int pair_count)
+/* After the paired channels comes one that gives the step its weight, of 1 to 16. */
+VOX_NOINLINE void vox_pool(int32_t *totals, const uint8_t *pooled, const uint8_t *paired)
 {
-    const int32_t weight = (paired[pair_count] >> 3) + 1;
-    int32_t *const sums = totals + 1, *const squares = sums + pooled_count;
-    int32_t *const pairs = squares + pooled_count, *product = pairs + pair_count;
-    int8_t *const centred = (int8_t *)paired;
+    const int32_t weight = (paired[VOX_PAIRED] >> 3) + 1;
+    int32_t *const sums = totals + 1, *const squares = sums + VOX_POOLED;
+    int32_t *pair = squares + VOX_POOLED, *products = pair + VOX_PAIRED, centred[VOX_PAIRED];
     totals[0] += weight;
     VOX_UNROLL(4)
-    for (int n = 0; n < pooled_count; n++) {
+    for (int n = 0; n < VOX_POOLED; n++) {
         const int32_t value = pooled[n];
         if (value) {
             sums[n] += weight * value;
             squares[n] += weight * value * value;
         }
     }
-    for (int row = 0; row < pair_count; row++) {
-        const int32_t weighted = weight * (paired[row] - VOX_NEURAL_ZERO);
-        const int8_t *column = centred;
-        centred[row] = (int8_t)(paired[row] - VOX_NEURAL_ZERO);
-        pairs[row] += weighted;
-        if (row % 2 == 0)
-            *product++ += weighted * *column++;
-        for (; column < centred + row; column += 2, product += 2) {
-            const int32_t first = column[0], second = column[1];
-            product[0] += weighted * first;
-            product[1] += weighted * second;
-        }
+    for (int32_t *row = centred; row != centred + VOX_PAIRED; row++) {
+        *row = *paired++ - VOX_NEURAL_ZERO;
+        *pair++ += weight * *row;
+        products = vox_add_scaled(products, centred, row, weight * *row);
     }
 }
 

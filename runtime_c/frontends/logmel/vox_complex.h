@@ -49,11 +49,18 @@ VOX_DUAL_OPERATION(vox_real_and_imaginary, "pkhbt %0, %1, %2")
 VOX_DUAL_OPERATION(vox_real_product, "smusd %0, %1, %2")
 VOX_DUAL_OPERATION(vox_imaginary_product, "smuadx %0, %1, %2")
 VOX_DUAL_OPERATION(vox_inner_product, "smuad %0, %1, %2")
+VOX_DUAL_OPERATION(vox_cross_product, "smusdx %0, %1, %2")
 VOX_DUAL_OPERATION(vox_top_halves, "pkhtb %0, %2, %1, asr #16")
+VOX_DUAL_OPERATION(vox_halves_q15, "pkhtb %0, %2, %1, asr #15") /* the first is doubled */
 
 VOX_INLINE vox_complex vox_of_bin(int32_t bin)
 {
     return bin;
+}
+
+VOX_INLINE int32_t vox_as_bin(vox_complex z)
+{
+    return z;
 }
 
 VOX_INLINE vox_complex vox_of_parts(const int16_t *parts)
@@ -66,10 +73,10 @@ VOX_INLINE vox_complex vox_turn_and_halve(vox_complex z, vox_complex turn_q15)
     return vox_top_halves(vox_real_product(z, turn_q15), vox_imaginary_product(z, turn_q15));
 }
 
-VOX_INLINE vox_complex vox_turn(vox_complex z, vox_complex turn_q15)
+VOX_INLINE vox_complex vox_turn_back(vox_complex z, const uint16_t *parts_q15)
 {
-    return vox_top_halves(2 * vox_real_product(z, turn_q15),
-                          2 * vox_imaginary_product(z, turn_q15));
+    const vox_complex turn_q15 = vox_pair((const int16_t *)parts_q15);
+    return vox_halves_q15(vox_inner_product(turn_q15, z), 2 * vox_cross_product(turn_q15, z));
 }
 
 VOX_INLINE int32_t vox_power(vox_complex z)
@@ -77,9 +84,9 @@ VOX_INLINE int32_t vox_power(vox_complex z)
     return vox_inner_product(z, z);
 }
 
-VOX_INLINE vox_complex vox_halved(vox_complex z)
+VOX_INLINE int32_t vox_halved(int32_t bin)
 {
-    return vox_half_plus(z, 0);
+    return vox_half_plus(bin, 0);
 }
 
 VOX_INLINE vox_odd_points vox_begin_butterfly(vox_complex b, vox_complex d)
@@ -90,8 +97,7 @@ VOX_INLINE vox_odd_points vox_begin_butterfly(vox_complex b, vox_complex d)
     return odd;
 }
 
-VOX_INLINE void vox_end_butterfly(int32_t *out, int span, vox_complex a, vox_complex c,
-                                  vox_odd_points odd)
+VOX_INLINE void vox_end_butterfly(int32_t *out, int span, int32_t a, int32_t c, vox_odd_points odd)
 {
     const vox_complex sum = vox_plus(a, c), difference = vox_minus(a, c);
     out[0] = vox_plus(vox_plus(sum, odd.sum), VOX_BUTTERFLY_BIAS);
@@ -181,9 +187,12 @@ VOX_INLINE vox_complex vox_turn_and_halve(vox_complex z, vox_complex turn_q15)
     return vox_shifted_product(z, turn_q15, 16);
 }
 
-VOX_INLINE vox_complex vox_turn(vox_complex z, vox_complex turn_q15)
+/* The product with a turn's conjugate. Its parts have no sign, which the Cortex-M0 loads sooner. */
+VOX_INLINE vox_complex vox_turn_back(vox_complex z, const uint16_t *parts_q15)
 {
-    return vox_shifted_product(z, turn_q15, 15);
+    const vox_complex turn_q15 = vox_complex_of(parts_q15[0], parts_q15[1]);
+    const vox_complex mirrored = vox_shifted_product(vox_complex_of(z.im, z.re), turn_q15, 15);
+    return vox_complex_of(mirrored.im, mirrored.re);
 }
 
 VOX_INLINE int32_t vox_power(vox_complex z)
@@ -191,9 +200,10 @@ VOX_INLINE int32_t vox_power(vox_complex z)
     return z.re * z.re + z.im * z.im;
 }
 
-VOX_INLINE vox_complex vox_halved(vox_complex z)
+/* Once each part has lost its lowest bit, one shift serves both. */
+VOX_INLINE int32_t vox_halved(int32_t bin)
 {
-    return vox_complex_of(z.re >> 1, z.im >> 1);
+    return (bin - ((bin + 0x8000) & 0x10001)) >> 1;
 }
 
 VOX_INLINE int32_t vox_bin_of(int32_t re, int32_t im)
@@ -202,6 +212,11 @@ VOX_INLINE int32_t vox_bin_of(int32_t re, int32_t im)
     VOX_BOUND(vox_abs(re) <= INT16_MAX && vox_abs(im) <= INT16_MAX);
     VOX_FENCE(bin);
     return bin;
+}
+
+VOX_INLINE int32_t vox_as_bin(vox_complex z)
+{
+    return vox_bin_of(z.re, z.im);
 }
 
 /* The difference is multiplied by i while its parts are apart. */
@@ -213,11 +228,9 @@ VOX_INLINE vox_odd_points vox_begin_butterfly(vox_complex b, vox_complex d)
     return odd;
 }
 
-VOX_INLINE void vox_end_butterfly(int32_t *out, int span, vox_complex a, vox_complex c,
-                                  vox_odd_points odd)
+VOX_INLINE void vox_end_butterfly(int32_t *out, int span, int32_t a, int32_t c, vox_odd_points odd)
 {
-    const int32_t third = vox_bin_of(c.re, c.im), first = vox_bin_of(a.re, a.im);
-    const int32_t sum = first + third, difference = first - third;
+    const int32_t sum = a + c, difference = a - c;
     out[0] = sum + odd.sum + VOX_BUTTERFLY_BIAS;
     out[span] = difference - odd.difference;
     out[2 * span] = sum - odd.sum;

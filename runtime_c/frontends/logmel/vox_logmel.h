@@ -16,48 +16,47 @@ enum { VOX_DELAY = 0 };
 
 /* Leaves the power of band n, plus 1, in bin n + 1, and returns the greatest. Each bin is shared
  * between the band that rises over it and the one that falls. No corner n lies below bin n + 1. */
-VOX_NOINLINE int32_t vox_sum_bands(int32_t *bins, const uint8_t *corners, const uint16_t *rises_q15)
+VOX_NOINLINE int32_t vox_sum_bands(int32_t *bins)
 {
-    const int32_t *bin = bins + corners[0];
+    const int32_t *bin = bins + VOX_FIRST_CORNER;
+    const uint16_t *rises_q15 = vox_rises_q15;
     int32_t risen = -(1 << 30), greatest = 0; /* so that the slope under the first band is never it */
-    for (int n = 0; n <= VOX_BANDS; n++) {
-        const int32_t *const end = bins + corners[n + 1];
+    for (int32_t *band = bins; band != bins + VOX_BANDS + 1; band++) {
         int32_t whole = risen + 1 + *bin++; /* nothing rises at a corner */
         risen = 0;
-        for (rises_q15++; bin != end;) {
+        for (; *rises_q15; rises_q15++) {
             const int32_t power = *bin++;
-            whole += power;
-            risen += vox_multiply_high(2 * power, *rises_q15++);
             VOX_SETTLE(bin);
-            VOX_SETTLE(rises_q15);
+            whole += power;
+            VOX_SETTLE(whole);
+            risen = vox_add_high(risen, 2 * power, *rises_q15);
         }
-        bins[n] = whole - risen;
-        greatest = vox_max(greatest, bins[n]);
+        rises_q15++;
+        *band = whole - risen;
+        greatest = vox_max(greatest, *band);
     }
     return greatest;
 }
 
-VOX_INLINE int8_t vox_logmel_feature(int32_t value_q8)
-{
-    return (int8_t)vox_saturate(vox_shift_round(value_q8, 6), 7);
-}
-
 VOX_NOINLINE void vox_logmel_features(vox_front_end_state *state, int32_t *bins, int shift)
 {
-    const int32_t greatest = vox_sum_bands(bins, vox_corners, vox_rises_q15);
-    const int32_t least_q8 = vox_log2_q8((uint32_t)greatest) - VOX_BAND_RANGE_Q8;
+    const int32_t least_q8 = vox_log2_q8((uint32_t)vox_sum_bands(bins)) - VOX_BAND_RANGE_Q8;
     uint32_t sum_q8 = 0;
-    VOX_UNROLL(3)
-    for (int n = 0; n < VOX_BANDS; n++) {
-        bins[n] = vox_max(vox_log2_q8((uint32_t)bins[n + 1]), least_q8);
-        sum_q8 += (uint32_t)bins[n];
+    for (int32_t *band = bins + 1; band != bins + VOX_BANDS + 1; band++) {
+        *band = vox_inline_log2_q8((uint32_t)*band) - least_q8;
+        if (VOX_RARELY(*band < 0))
+            *band = 0;
+        sum_q8 += (uint32_t)*band;
     }
-    const int32_t mean_q8 = (int32_t)(sum_q8 / VOX_BANDS), level_q8 = mean_q8 + 512 * shift;
+    const int32_t mean_q8 = (int32_t)(sum_q8 / VOX_BANDS);
+    const int32_t level_q8 = least_q8 + mean_q8 + 512 * shift;
+    int32_t offset_q8 = 32 - mean_q8; /* with half a step, to round */
+    VOX_SETTLE(offset_q8);
     VOX_UNROLL(3)
     for (int n = 0; n < VOX_BANDS; n++)
-        state->features[n] = vox_logmel_feature(bins[n] - mean_q8);
+        state->features[n] = (int8_t)vox_shift_saturate(bins[n + 1] + offset_q8, 6, 7);
     const int32_t change_q8 = state->level_q8 ? level_q8 - state->level_q8 : 0;
-    state->features[VOX_BANDS] = vox_logmel_feature(change_q8);
+    state->features[VOX_BANDS] = (int8_t)vox_shift_saturate(change_q8 + 32, 6, 7);
     state->level_q8 = vox_narrow(level_q8);
 }
 
@@ -65,9 +64,7 @@ VOX_NOINLINE void vox_front_end_analyse(vox_front_end_state *state, const int16_
                                         const vox_loudness *loudness)
 {
     int32_t bins[VOX_POINTS];
-    const int shift =
-        vox_power_spectrum(frame, loudness->squares, vox_rising_window_q14, vox_twiddles_q15, bins);
-    vox_logmel_features(state, bins, shift);
+    vox_logmel_features(state, bins, vox_power_spectrum(frame, loudness->squares, bins));
     state->was_speech = 1;
 }
 

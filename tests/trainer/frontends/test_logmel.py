@@ -11,7 +11,11 @@ from scipy.signal import get_window
 from signals import bursts, extremes, hiss, tone
 from voxchip.trainer.frontends.logmel.bands import triangles
 from voxchip.trainer.frontends.logmel.presets import LOG_MEL
-from voxchip.trainer.frontends.logmel.spectrum import power_spectrum
+from voxchip.trainer.frontends.logmel.spectrum import (
+    RISING_WINDOW_Q14,
+    TWIDDLES_Q15,
+    power_spectrum,
+)
 from voxchip.trainer.frontends.stream import FeatureStream, extract
 from voxchip.trainer.recordings.synthetic import speak
 
@@ -70,7 +74,7 @@ def test_any_chunking_gives_the_same_features():
 
 
 def test_the_tables_of_version_1_are_the_same_on_every_computer():
-    tables = LOG_MEL.rising_window_q14, LOG_MEL.twiddles_q15.ravel()
+    tables = RISING_WINDOW_Q14, TWIDDLES_Q15.T[:384].ravel()
     assert zlib.crc32(np.concatenate(tables).astype("<i2").tobytes()) == 0x8E2B2153
 
 

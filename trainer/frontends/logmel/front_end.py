@@ -4,6 +4,8 @@ from collections.abc import Collection
 from itertools import pairwise
 from typing import ClassVar
 
+import numpy as np
+
 from voxchip.trainer.arrays import Ints
 from voxchip.trainer.frontends.interface import FrontEnd
 from voxchip.trainer.frontends.logmel import features, spectrum
@@ -48,24 +50,34 @@ class LogMel(FrontEnd, frozen=True, tag="logmel"):
 
     @property
     def flash_bytes(self) -> int:
-        return 6400
+        return 6900
 
     @property
     def trait_count(self) -> int:
         return TRAITS
 
     @property
-    def rising_window_q14(self) -> Ints:
-        return spectrum.RISING_WINDOW_Q14
+    def first_pass_rows(self) -> Ints:
+        """For each butterfly of the C's first pass: its eight samples' weights, and its bin."""
+        weights_q14 = spectrum.WINDOW_Q14.reshape(4, -1, 2).transpose(1, 0, 2).reshape(-1, 8)
+        digits_reversed = np.arange(len(weights_q14)).reshape(4, 4, 4).T.ravel()
+        return np.column_stack([weights_q14, 4 * digits_reversed])
 
     @property
-    def twiddles_q15(self) -> Ints:
-        """A row for each 512th of a turn, as far as the FFT needs."""
-        return spectrum.TWIDDLES_Q15.T[: 3 * FRAME // 4]
+    def pass_turns_q15(self) -> Ints:
+        """For each butterfly of the last pass, what turns its second, third and fourth points."""
+        turns = np.outer(np.arange(0, FRAME // 4, 2), (1, 2, 3))
+        return spectrum.TWIDDLES_Q15.T[turns].reshape(-1, 6)
+
+    @property
+    def real_turns_q15(self) -> Ints:
+        """The cosine and sine of each 512th of a turn, from the first to a quarter."""
+        return np.abs(spectrum.TWIDDLES_Q15.T[1 : FRAME // 4 + 1])
 
     @property
     def rises_q15(self) -> Ints:
-        return features.rises_q15(self.corners)
+        """Each bin's weight in the band that rises, after the first corner and up to the last."""
+        return np.append(features.rises_q15(self.corners)[1:], 0)
 
     def analyser(self) -> features.LogMelAnalyser:
         return features.LogMelAnalyser(self.corners, self.range_q8)

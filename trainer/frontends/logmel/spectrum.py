@@ -28,7 +28,7 @@ RISING_WINDOW_Q14: Ints = np.rint(WINDOW_PEAK_Q14 * np.sin(_ANGLES[:POINTS] / 2)
 """The first half of Hann's window. The second is the peak less the first."""
 
 TWIDDLES_Q15: Ints = np.rint(32767 * np.array([np.cos(_ANGLES), -np.sin(_ANGLES)])).astype(np.int64)
-_WINDOW_Q14 = np.append(RISING_WINDOW_Q14, WINDOW_PEAK_Q14 - RISING_WINDOW_Q14)
+WINDOW_Q14 = np.append(RISING_WINDOW_Q14, WINDOW_PEAK_Q14 - RISING_WINDOW_Q14)
 
 
 def power_spectrum(frames: Ints) -> tuple[Ints, Ints]:
@@ -39,7 +39,7 @@ def power_spectrum(frames: Ints) -> tuple[Ints, Ints]:
     """
     changes = np.diff(frames, prepend=frames[:, :1])
     shifts = (bit_length(np.einsum("ij,ij->i", changes, changes) | 1) + 1) >> 1
-    windowed = ((changes * _WINDOW_Q14) >> shifts[:, None]).astype(np.int32)
+    windowed = ((changes * WINDOW_Q14) >> shifts[:, None]).astype(np.int32)
     return _real_powers(_fft((windowed[:, 0::2].T, windowed[:, 1::2].T))).T, shifts
 
 
