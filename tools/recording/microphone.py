@@ -1,6 +1,8 @@
 """The computer's microphone, through PortAudio."""
 
 import math
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -162,6 +164,8 @@ def _find(device: int | str | None) -> Any:
 
 
 def _portaudio() -> Any:
+    if sys.platform == "linux" and "sounddevice" not in sys.modules:
+        _require_safe_start()
     try:
         import sounddevice
     except ImportError as error:
@@ -174,4 +178,16 @@ def _portaudio() -> Any:
             f"A microphone needs the PortAudio library ({error}). "
             "On Debian or Ubuntu, run: sudo apt install libportaudio2"
         ) from error
+    except Exception as error:  # Its own class of error is lost with the module.
+        raise VoxchipError(f"{error}. Check the system's sound settings.") from error
     return sounddevice
+
+
+def _require_safe_start() -> None:
+    """PortAudio 19.6 aborts without a word if ALSA has no `default`, so a child starts it first."""
+    trial = subprocess.run([sys.executable, "-P", "-c", "import sounddevice"], capture_output=True)
+    if trial.returncode < 0:
+        raise VoxchipError(
+            "PortAudio crashes as it starts, as it does when ALSA has no default device. Name one "
+            'in ~/.asoundrc, such as: pcm.!default "plughw:0"'
+        )

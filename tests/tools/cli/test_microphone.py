@@ -3,6 +3,7 @@
 import builtins
 import json
 import os
+import re
 import select
 import shutil
 import signal
@@ -96,6 +97,16 @@ def test_the_meter_is_drawn_on_a_terminal_and_stays_out_of_the_results(tmp_path)
     assert np.array_equal(soundfile.read(take["file"], dtype="int16")[0], TALK[: 2 * RATE])
 
 
+@needs_portaudio
+def test_alsa_without_a_default_device_is_explained(tmp_path, monkeypatch):
+    """PortAudio 19.6 aborts there. A later one finds no microphone."""
+    (tmp_path / "alsa.conf").touch()
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
+    finished = subprocess.run([*COMMAND, "record", tmp_path, "--mic"], capture_output=True)
+    assert finished.returncode == 2
+    assert re.search(rb"no (default device|microphone)", finished.stderr)
+
+
 class PortAudioError(Exception):
     pass
 
@@ -172,13 +183,17 @@ def test_a_silent_refused_or_unknown_microphone_changes_nothing(any_command, plu
     assert not [*door.parent.glob("*.wav")]
 
 
-@pytest.mark.parametrize(("fault", "cure"), [(ImportError, "pip"), (OSError, "libportaudio2")])
-def test_a_missing_library_is_named(any_command, fault, cure, monkeypatch):
+@pytest.mark.parametrize(
+    ("fault", "cure"),
+    [(ImportError, "pip"), (OSError, "libportaudio2"), (PortAudioError, "sound settings")],
+)
+def test_a_library_that_is_missing_or_fails_is_named(any_command, fault, cure, monkeypatch):
     def without_sounddevice(name, *rest, usual=builtins.__import__, **more):
         if name == "sounddevice":
             raise fault
         return usual(name, *rest, **more)
 
+    monkeypatch.setattr(microphone, "_require_safe_start", lambda: None)
     monkeypatch.setattr(builtins, "__import__", without_sounddevice)
     assert cure in refusal(*any_command)
 
