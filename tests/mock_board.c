@@ -29,7 +29,13 @@ uint32_t core_stack_used(void) { return 0; }
 void uart_send(uint8_t byte) { sent[sent_bytes++ % sizeof sent] = byte; }
 uint32_t microphone_blocks(void) { return blocks; }
 const int16_t *microphone_block(uint32_t number) { return ring[number % MICROPHONE_RING]; }
-const uint32_t *flash_page(unsigned number) { return flash[number]; }
+
+/* Below the pages that may hold voiceprints lies the program, which cannot be erased. */
+const uint32_t *flash_page(unsigned number)
+{
+    static const uint32_t program[BOARD_PAGE_BYTES / 4] = {1, 2, 3};
+    return number < sizeof flash / sizeof *flash ? flash[number] : program;
+}
 
 #if BOARD_HAS_PANEL
 #include "matrix.h"

@@ -60,6 +60,10 @@ class MockBoard:
     def number(self, name):
         return ctypes.c_int.in_dll(self.c, name)
 
+    def store(self, slot, name, data=b"print"):
+        """Save a record, or erase the slot if there is no name. It gives -1 if the power failed."""
+        return self.c.mock_store(slot, name and name.ljust(48, b"\0"), data, len(data))
+
     def send(self, data):
         self.c.mock_receive(data, len(data))
 

@@ -32,18 +32,19 @@ static void obey(char *name)
         people_list();
     else if (text_equals(command, "reset"))
         core_restart();
+    else if (text_equals(command, "forget") && *name)
+        listener_forget(name);
 #if MODEL_SLOTS
     else if (text_equals(command, "enroll") && *name)
         listener_enroll(name);
-    else if (text_equals(command, "forget") && *name)
-        listener_forget(name);
     else if (text_equals(command, "cancel"))
         listener_cancel();
     else
         print("commands: enroll NAME, cancel, forget NAME, list, reset\n");
 #else
     else
-        print("commands: list, reset. To enroll here, flash a model from voxchip new --slots N\n");
+        print("commands: forget NAME, list, reset. "
+              "To enroll here, flash a model from voxchip new --slots N\n");
 #endif
 }
 

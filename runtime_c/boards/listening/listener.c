@@ -148,15 +148,17 @@ void listener_cancel(void)
         print("nobody is enrolling\n");
 }
 
+#endif
+
 void listener_forget(const char *name)
 {
+#if MODEL_SLOTS
     if (listener_is_enrolling())
         end_enrollment("cancelled");
+#endif
     people_forget(&state, name);
     start_afresh();
 }
-
-#endif
 
 static void listen(const int16_t *pcm)
 {

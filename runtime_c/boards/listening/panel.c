@@ -3,7 +3,6 @@
 #include "listener.h"
 #include "people.h"
 #include "serial.h"
-#include "text.h"
 
 static sign shown = {SIGN_READY, 0, 0, ""};
 
@@ -28,15 +27,6 @@ static unsigned armed;
 
 #if MODEL_SLOTS
 
-static int is_taken(const char *name)
-{
-    for (int speaker = 0; speaker < MODEL_PLACES; speaker++) {
-        if (text_equals(people_name(speaker), name))
-            return 1;
-    }
-    return 0;
-}
-
 /* A button has no letters, so a newcomer's name is the lowest number that nobody has. */
 static void enroll_or_cancel(void)
 {
@@ -46,24 +36,9 @@ static void enroll_or_cancel(void)
         listener_cancel();
         return;
     }
-    while (is_taken(number_text(number, room)))
+    while (people_has(number_text(number, room)))
         number++;
     listener_enroll(number_text(number, room));
-}
-
-static void forget_everyone(void)
-{
-    sign_kind outcome = SIGN_DONE;
-    if (listener_is_enrolling())
-        listener_cancel();
-    for (int speaker = MODEL_SPEAKERS; speaker < MODEL_PLACES; speaker++) {
-        const store_name name = people_stored_name(people_name(speaker)); /* its page will go */
-        if (name.text[0])
-            listener_forget(name.text);
-        if (*people_name(speaker))
-            outcome = SIGN_REFUSED;
-    }
-    panel_show(outcome, "");
 }
 
 #else
@@ -74,13 +49,27 @@ static void enroll_or_cancel(void)
     panel_show(SIGN_REFUSED, "");
 }
 
+#endif
+
 static void forget_everyone(void)
 {
-    print("not forgotten: this model's speakers are part of it\n");
-    panel_show(SIGN_REFUSED, "");
-}
-
+    sign_kind outcome = SIGN_DONE;
+#if MODEL_SLOTS
+    if (listener_is_enrolling())
+        listener_cancel();
+#else
+    print("not forgotten: this model's own speakers are part of it\n");
+    outcome = SIGN_REFUSED;
 #endif
+    for (int place = MODEL_SPEAKERS; place < PEOPLE_PLACES; place++) {
+        const store_name name = people_stored_name(people_name(place)); /* its page will go */
+        if (name.text[0])
+            listener_forget(name.text);
+        if (*people_name(place))
+            outcome = SIGN_REFUSED;
+    }
+    panel_show(outcome, "");
+}
 
 void panel_start(void)
 {

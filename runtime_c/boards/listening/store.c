@@ -72,3 +72,9 @@ void store_erase(unsigned slot)
     flash_erase(&page(slot, !side)->crc);
     flash_erase(&page(slot, side)->crc);
 }
+
+const store_record *store_leftover(unsigned slots, unsigned number)
+{
+    const store_record *record = page(slots, number);
+    return is_whole(record) ? record : NULL;
+}

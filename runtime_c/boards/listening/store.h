@@ -29,4 +29,11 @@ int store_save(unsigned slot, const store_name *name, const void *data, uint32_t
 
 void store_erase(unsigned slot);
 
+/* Slots take the pages from the top of flash down. A firmware with more slots may have left
+ * records further down, on any page but the lowest, which holds the vectors. */
+#define STORE_LEFTOVER_PAGES(slots) (BOARD_PAGES ? BOARD_PAGES - 1 - 2 * (slots) : 0)
+
+/* The record on one of those pages, or NULL. Only its CRC tells it from the program. */
+const store_record *store_leftover(unsigned slots, unsigned number);
+
 #endif

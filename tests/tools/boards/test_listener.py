@@ -89,9 +89,31 @@ def test_voiceprints_of_another_model_are_kept_and_accept_nobody(board, tmp_path
     assert named(other, OWNER) == "speaker voice-01"
 
 
-def test_the_printed_verdict_is_pythons(trained, tmp_path):
-    model = trained("gaussian")
-    board = MockBoard(MockFirmware(model, tmp_path))
+def test_voiceprints_beyond_the_slots_are_listed_forgotten_and_replaced(board):
+    for slot, name in ((2, "voice-01"), (3, "voice-02"), (7, "voice-03")):
+        board.store(slot, name.encode())
+    assert board.type("list")[0] == "  voice-01 (in a slot that this model lacks)"
+    assert enroll(board, "voice-01") == "enrolled voice-01"
+    assert board.type("forget voice-02") == ["forgot voice-02"]
+    assert [board.flash.raw.count(b"voice-0%d" % n) for n in (1, 2, 3)] == [1, 0, 1]
+
+
+@pytest.fixture(scope="module")
+def without_slots(trained, tmp_path_factory):
+    return MockFirmware(trained("gaussian"), tmp_path_factory.mktemp("gaussian"))
+
+
+def test_a_model_without_slots_forgets_what_another_stored(board, without_slots):
+    board.store(0, b"owner")
+    board = MockBoard(without_slots, board.flash.raw)
+    assert board.banner[-2].startswith("  owner (")
+    assert board.type("forget owner") == ["forgot owner"]
+    assert board.type("forget voice-01")[0].startswith("not forgotten")
+    assert set(board.flash.raw) == {0xFF}
+
+
+def test_the_printed_verdict_is_pythons(without_slots):
+    board, model = MockBoard(without_slots), without_slots.model
     _, result = board.firmware.project.sources.reference().listen(np.pad(OWNER, (0, RATE)))
     numbers = f"score {result.score}, threshold {result.threshold}, {result.speech_ms} ms of speech"
     verdict = {1: "unknown", 2: f"speaker {model.speakers[result.best]}"}[result.outcome]

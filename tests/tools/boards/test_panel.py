@@ -105,6 +105,13 @@ def test_only_a_long_press_forgets(board):
     assert (shown(board), set(board.flash.raw)) == (TICK, {0xFF})
 
 
+def test_the_buttons_reach_voiceprints_beyond_the_slots(board):
+    board.store(5, b"1")
+    assert press(board, A) == ["speak now, 2"]
+    assert press(board, B, seconds=3)[-1] == "forgot 1"
+    assert (shown(board), set(board.flash.raw)) == (TICK, {0xFF})
+
+
 def test_a_button_that_is_stuck_down_from_the_start_does_nothing(board):
     press(board, A)
     board.say(ENROLLMENT)

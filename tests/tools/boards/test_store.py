@@ -15,8 +15,7 @@ FIRST, SECOND, THIRD = (
 def store(board, slot, record, cut=-1, tears=False):
     """Save a record, or erase the slot if it is None."""
     board.number("steps_to_cut").value, board.number("cut_tears").value = cut, tears
-    name, data = (record[0].ljust(48, b"\0"), record[1]) if record else (None, b"")
-    return board.c.mock_store(slot, name, data, len(data))
+    return board.store(slot, *record or (None,))
 
 
 def find(board, slot):
