@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from intelhex import IntelHex
 
@@ -27,6 +28,16 @@ _AMPLE = 1 << 27
 
 _BESIDE_THE_MODEL = 8000
 """More flash than the firmware's own code and a decimator take."""
+
+
+class TooLargeError(VoxchipError):
+    """A firmware does not fit its board."""
+
+    @property
+    def max_flash(self) -> int | None:
+        """The budget that the message advises, if it advises one."""
+        arguments = dict(part for part in self.args if isinstance(part, Argument))
+        return cast(int | None, arguments.get("max_flash"))
 
 
 @dataclass(frozen=True)
@@ -109,14 +120,15 @@ def _has_smaller_encoder(model: Model, budget: int) -> bool:
 
 
 def _require_fit(firmware: Firmware) -> None:
-    board, model = firmware.project.board, firmware.project.sources.model
+    project = firmware.project
+    board, model = project.board, project.sources.model
     takes = METHODS[model.method].takes if model.method in METHODS else frozenset()
-    budget = (board.flash.size - _BESIDE_THE_MODEL) // 1000 * 1000
+    budget = (board.flash.size - project.store_bytes - _BESIDE_THE_MODEL) // 1000 * 1000
     cures: dict[tuple[str | Argument, ...], bool]
     if firmware.flash_bytes > board.flash.size:
         need, room = f"{firmware.flash_bytes:,} bytes of flash", board.flash.size
         cures = {
-            ("fewer ", Argument("slots")): firmware.project.store_bytes > 0,
+            ("fewer ", Argument("slots")): project.store_bytes > 0,
             # A budget shrinks a model by its rounds of boosting or its encoder, and refuses others.
             (Argument("max_flash", budget),): ("rounds" in takes and budget > 0)
             or _has_smaller_encoder(model, budget),
@@ -126,14 +138,15 @@ def _require_fit(firmware: Firmware) -> None:
     elif firmware.ram_bytes > board.ram.size:
         need = f"{firmware.ram_bytes:,} bytes of RAM, {firmware.stack_bytes:,} of them stack"
         room = board.ram.size
+        budget = min(budget, len(firmware.binary) // 2000 * 1000)  # It picks the small encoder.
         cures = {
             (Argument("rate", 8000),): model.sample_rate > 8000 and model.method != "neural",
-            (Argument("max_flash", "128K"),): _has_smaller_encoder(model, budget),
+            (Argument("max_flash", budget),): _has_smaller_encoder(model, budget),
             ("fewer ", Argument("slots") if model.scorer.slots else "speakers"): True,
         }
     else:
         return
-    raise VoxchipError(
+    raise TooLargeError(
         f"{board.name}: this model's firmware needs {need}, and the board has {room:,}. Use ",
         *(part for cure, helps in cures.items() if helps for part in (*cure, ", or ")),
         "a larger board.",

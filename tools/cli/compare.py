@@ -59,7 +59,11 @@ def _say_comparison(comparison: comparing.Comparison) -> None:
     terminal.say(comparison.basis)
     if not comparison.impostor_attempts:
         terminal.say("To measure the FAR, give other people as --strangers.")
-    choice = f"Recommended: --method {comparison.recommended}. " if comparison.recommended else ""
+    choice = ""
+    for entry in comparison.methods:
+        if entry.method == comparison.recommended:
+            budget = f" --max-flash {entry.max_flash}" if entry.max_flash else ""
+            choice = f"Recommended: --method {entry.method}{budget}. "
     terminal.say(f"\n{choice}{comparison.reason}")
 
 
@@ -79,6 +83,7 @@ def _cells(entry: comparing.Entry, board: str | None) -> Iterator[tuple[str, str
     yield "Instructions/s", f"{entry.instructions_per_second:,}"
     yield "Est. MHz, less verdicts", f"{entry.estimated_clock_hz / 1e6:.1f}"
     if board:
+        yield "--max-flash", str(entry.max_flash or "default")
         for title, size in (
             ("Firmware's flash", entry.firmware_flash_bytes),
             ("Firmware's RAM", entry.firmware_ram_bytes),

@@ -16,7 +16,7 @@ def recommend(entries: Sequence[Entry], board: Board | None) -> tuple[str | None
     """A method's name, or None if the board can take none, and the reason."""
     suited = [each for each in entries if each.misfit is None]
     if not suited:
-        return None, "No method suits this board as it is trained by default."
+        return None, "No method suits this board."
     best = min(suited, key=_penalty)
     close = [each for each in suited if _penalty(each) <= _penalty(best) + _CLOSE]
     chosen = min(close, key=lambda each: each.flash_bytes)

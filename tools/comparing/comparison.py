@@ -3,14 +3,17 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from voxchip.tools.boards.catalogue import find_board
 from voxchip.tools.comparing.advice import recommend
 from voxchip.tools.comparing.entry import Entry
+from voxchip.tools.comparing.fitting import Candidate, fit
 from voxchip.tools.comparing.protocol import Protocol
 from voxchip.tools.cores import CORES, find_toolchain
 from voxchip.trainer.data.corpus import Data
 from voxchip.trainer.errors import Argument, Message, VoxchipError, VoxchipWarning
+from voxchip.trainer.model.model import Model
 from voxchip.trainer.training.methods import DEFAULT_METHOD, METHODS
 from voxchip.trainer.training.pipeline import train
 from voxchip.trainer.workers import Progress
@@ -47,7 +50,8 @@ def compare(
     """Train every method with its defaults, measure each on the same attempts, and choose one.
 
     Without `test`, about a quarter of `data` is held out, in whole recording sessions where it has
-    them. Costs are for the core of `board`, or else for a Cortex-M0.
+    them. Costs are for the core of `board`, or else for a Cortex-M0. A method that is too large for
+    the board is trained again with a `max_flash`, if one can make it fit.
     """
     device = None if board is None else find_board(board)
     target = device.core if device else _DEFAULT_TARGET
@@ -56,19 +60,29 @@ def compare(
 
     entries: list[Entry] = []
     skipped: dict[str, Message] = {}
+
+    def trained(method: str, max_flash: int | None = None) -> Model:
+        with warnings.catch_warnings():
+            if entries or max_flash:  # The faults of the recordings have been told.
+                warnings.simplefilter("ignore", VoxchipWarning)
+            return train(
+                protocol.enroll,
+                method,
+                max_flash=max_flash,
+                seed=seed,
+                jobs=jobs,
+                rehearse=False,
+                progress=_prefixed(progress, method),
+            )
+
     for method in METHODS:
-        tell = _prefixed(progress, method)
         try:
-            with warnings.catch_warnings():
-                if entries:  # The faults of the recordings have been told.
-                    warnings.simplefilter("ignore", VoxchipWarning)
-                model = train(
-                    protocol.enroll, method, seed=seed, jobs=jobs, rehearse=False, progress=tell
-                )
+            model = trained(method)
         except VoxchipError as refusal:
             skipped[method] = refusal
-        else:
-            entries.append(Entry.of(model, protocol, target, device, tell))
+            continue
+        candidate = fit(model, board, partial(trained, method)) if board else Candidate(model)
+        entries.append(Entry.of(candidate, protocol, target, device, _prefixed(progress, method)))
     if not entries:
         held_out = " Without ", Argument("test"), ", a quarter of the speech is kept from training."
         raise VoxchipError(*skipped[DEFAULT_METHOD].args, *(held_out if test is None else ()))

@@ -1,15 +1,15 @@
 """One method's errors and costs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
-from voxchip.tools.boards import Board, build_firmware
+from voxchip.tools.boards import Board
+from voxchip.tools.comparing.fitting import Candidate
 from voxchip.tools.comparing.protocol import Protocol
 from voxchip.tools.profiling import profile
-from voxchip.trainer.errors import Message, VoxchipError
+from voxchip.trainer.errors import Message
 from voxchip.trainer.evaluation.figures import evaluate
 from voxchip.trainer.evaluation.metrics import Rate
-from voxchip.trainer.model.model import Model
 from voxchip.trainer.workers import Progress
 
 
@@ -34,16 +34,25 @@ class Entry:
     misfit: Message | None = None
     """Why the board cannot take it."""
 
+    max_flash: int | None = None
+    """The budget that it was trained with, if its default did not fit the board."""
+
     @classmethod
     def of(
-        cls, model: Model, protocol: Protocol, target: str, board: Board | None, progress: Progress
+        cls,
+        candidate: Candidate,
+        protocol: Protocol,
+        target: str,
+        board: Board | None,
+        progress: Progress,
     ) -> Self:
+        model, max_flash, firmware, misfit = candidate
         evaluation = evaluate(model, protocol.targets, protocol.impostors, progress=progress)
         mic_rate = max(board.microphone_rate if board else 0, model.sample_rate)
         sample = protocol.sample().resampled(mic_rate), mic_rate  # Even upward, for a board's.
         costs = profile(model, sample, target, mic_rate=mic_rate, progress=progress)
         right = evaluation.accuracy
-        entry = cls(
+        return cls(
             model.method,
             model.sample_rate,
             Rate(1 - right.value, 1 - right.high, 1 - right.low),
@@ -54,14 +63,8 @@ class Entry:
             costs.stack_bytes,
             costs.instructions_per_second,
             costs.estimated_clock_hz,
-        )
-        return entry._on(board, model) if board else entry
-
-    def _on(self, board: Board, model: Model) -> Self:
-        try:
-            firmware = build_firmware(model, board.name)
-        except VoxchipError as refusal:
-            return replace(self, misfit=refusal)
-        return replace(
-            self, firmware_flash_bytes=firmware.flash_bytes, firmware_ram_bytes=firmware.ram_bytes
+            firmware.flash_bytes if firmware else None,
+            firmware.ram_bytes if firmware else None,
+            misfit,
+            max_flash,
         )

@@ -13,10 +13,12 @@ from voxchip.tools.boards import firmware
 from voxchip.tools.boards.catalogue import Memory, find_board
 from voxchip.tools.comparing import Comparison, Entry, compare
 from voxchip.tools.comparing.advice import recommend
+from voxchip.tools.comparing.fitting import fit
 from voxchip.trainer import VoxchipError
 from voxchip.trainer.errors import Argument, Message
 from voxchip.trainer.evaluation.metrics import Rate
 from voxchip.trainer.recordings import synthetic
+from voxchip.trainer.training.encoders import shipped_encoder
 from voxchip.trainer.training.methods import METHODS
 
 
@@ -76,8 +78,18 @@ def test_one_speaker_on_a_small_board(tmp_path, monkeypatch):
     assert comparison["recommended"] == "hybrid"
 
 
+@pytest.mark.parametrize("memory", [{}, {"flash": Memory(0, 1 << 20), "ram": Memory(0, 11_000)}])
+def test_the_small_encoder_is_tried_where_the_large_does_not_fit(trained, memory, monkeypatch):
+    board = msgspec.structs.replace(find_board("microbit"), **memory)
+    monkeypatch.setattr(firmware, "find_board", lambda _: board)
+    found = fit(trained("neural"), board.name, lambda budget: trained("neural", max_flash=budget))
+    assert (found.misfit, found.model.scorer.encoder) == (None, shipped_encoder("small"))
+    assert found.firmware.flash_bytes < found.max_flash
+
+
 def test_the_table_has_a_column_for_each_method(monkeypatch):
-    small = replace(entry("small", 9000, 0.25), firmware_flash_bytes=12000, firmware_ram_bytes=3000)
+    sizes = {"firmware_flash_bytes": 12000, "firmware_ram_bytes": 3000, "max_flash": 9000}
+    small = replace(entry("small", 9000, 0.25), **sizes)
     entries = (
         small,
         entry("big", 400_000, 0.5, misfit=Message("tiny: use ", Argument("max_flash", 9))),
@@ -98,7 +110,7 @@ def test_the_table_has_a_column_for_each_method(monkeypatch):
         "odd was skipped: no use.",
         "big does not suit tiny: use --max-flash 9",
         "Hm.",
-        "Recommended: --method small. It fits.",
+        "Recommended: --method small --max-flash 9000. It fits.",
     }
 
 
