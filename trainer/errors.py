@@ -33,3 +33,9 @@ class VoxchipError(Message):
 
 class VoxchipWarning(Message, UserWarning):
     """Something in the user's data that does not stop the work but will cost accuracy."""
+
+
+def told_apart(value: float, limit: float) -> str:
+    """With one decimal place, or as many as keep it on its own side of a limit that it breaks."""
+    places = next((n for n in range(1, 9) if (round(value, n) - limit) * (value - limit) > 0), 1)
+    return f"{value:.{places}f}"

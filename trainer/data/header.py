@@ -13,7 +13,7 @@ import soundfile
 from voxchip.trainer.data.riff import is_blank, mended, truncated
 from voxchip.trainer.data.search import UNREADABLE
 from voxchip.trainer.data.splicing import Content, Spliced
-from voxchip.trainer.errors import VoxchipError, VoxchipWarning
+from voxchip.trainer.errors import VoxchipError, VoxchipWarning, told_apart
 
 MAX_RATE = 384_000
 MAX_CHANNELS = 32
@@ -96,9 +96,10 @@ def check_limits(source: str, frames: int, rate: int, channels: int) -> None:
         )
     longest = min(MAX_HOURS * 3600 * rate, MAX_FRAMES)
     if frames > longest:
+        hours, limit = frames / rate / 3600, longest * 100 // (3600 * rate) / 100
         raise VoxchipError(
-            f"{source}: this lasts {frames / rate / 3600:.1f} hours, and the limit at {rate} Hz "
-            f"is {longest / rate / 3600:.3g}. Cut it into shorter files."
+            f"{source}: this lasts {told_apart(hours, limit)} hours, and the limit at {rate} Hz "
+            f"is {limit:g}. Cut it into shorter files."
         )
 
 

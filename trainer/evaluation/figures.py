@@ -9,7 +9,7 @@ import numpy as np
 from voxchip.trainer.arrays import Ints
 from voxchip.trainer.data.bandwidth import Bandwidth, warn_of_losses
 from voxchip.trainer.data.corpus import Corpus, Data, Recording, open_corpus
-from voxchip.trainer.errors import VoxchipWarning
+from voxchip.trainer.errors import VoxchipWarning, told_apart
 from voxchip.trainer.evaluation.fairness import require_roles
 from voxchip.trainer.evaluation.metrics import Count, Rate, bootstrap, equal_error_rate, share
 from voxchip.trainer.evaluation.trial import Trial
@@ -120,7 +120,8 @@ class Evaluation:
         """In words, whatever a reader of the figures must not overlook."""
         target = f"the target of {100 * self.target_far:g}%"
         for name, count in self.missed.items():
-            yield f"The {TITLES[name]} misses {target}: it is {count.value:.1%}."
+            percent = told_apart(100 * count.value, 100 * self.target_far)
+            yield f"The {TITLES[name]} misses {target}: it is {percent}%."
         if self.missed:
             yield "To lower it, run `calibrate` on other impostors recorded with this microphone."
         elif not self.impostors:

@@ -139,13 +139,13 @@ def background_of(
     length = front_end.frames_in(SECONDS[-1])
     attempts = sum(len(each.frames) // length for each in population.calibration)
     if rate < (least := min(math.ceil(1e4 * _LEAST_EXPECTED / max(attempts, 1)) / 1e4, 1)):
-        minutes = 2 * _LEAST_EXPECTED / rate * SECONDS[-1] / 60  # Only half of it calibrates.
+        minutes = math.ceil(2 * _LEAST_EXPECTED * SECONDS[-1] / (60 * rate))  # Half calibrates.
         raise VoxchipError(
             Argument("false_accept", rate),
             f": the background's {attempts} attempts cannot support a rate below {least:g}, or "
             f"{percent(least)}. Give at least that, or a ",
             Argument("background"),
-            f" with {minutes:.0f} minutes of speech, pauses aside, shared evenly among at least "
+            f" with {minutes} minutes of speech, pauses aside, shared evenly among at least "
             f"{math.ceil(minutes / 1.5)} people.",
         )
     return Background.of(population)

@@ -8,7 +8,7 @@ import numpy as np
 from voxchip.trainer.arrays import Floats
 from voxchip.trainer.data.bandwidth import warn_of_losses
 from voxchip.trainer.data.corpus import Corpus, Recording
-from voxchip.trainer.errors import VoxchipError, VoxchipWarning
+from voxchip.trainer.errors import VoxchipError, VoxchipWarning, told_apart
 from voxchip.trainer.training.background import Background
 from voxchip.trainer.training.feature_cache import FeatureCache
 from voxchip.trainer.training.gaussians import Gaussian
@@ -31,9 +31,9 @@ def require_speech(corpus: Corpus, cache: FeatureCache) -> None:
             )
     for speaker in corpus.speakers:
         if (seconds := _seconds(corpus, speaker, cache)) < LEAST_SECONDS:
-            seconds = int(10 * seconds) / 10  # Down, so that it never reads as enough.
+            shown = told_apart(seconds, LEAST_SECONDS)
             raise VoxchipError(
-                f"{corpus.of(speaker)[0].source}: {speaker} has only {seconds:.1f} s of speech, "
+                f"{corpus.of(speaker)[0].source}: {speaker} has only {shown} s of speech, "
                 f"pauses aside, and needs {LEAST_SECONDS}. Record more; a minute is good."
             )
 
