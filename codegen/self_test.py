@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -21,6 +21,9 @@ from voxchip.trainer.model.schema import Schema
 _BLOCK, _PARTS = 64, (32, 208, 80)
 _BLOCKS_A_MARGIN, _MADE_UP_SCORE = 16, 4096
 
+_REMEMBERED = 32
+"""Models. A digest is most of the work of an export, and each check or firmware makes one."""
+
 
 @cache
 def probe(noise: int = 0) -> Pcm:
@@ -36,12 +39,14 @@ def probe(noise: int = 0) -> Pcm:
     return np.array(samples[2:], dtype=np.int16)
 
 
+@lru_cache(_REMEMBERED)
 def expected_digest(model: Schema, decimate: bool) -> int:
     """Each step below has its twin, and its reason, in vox_self_test.h."""
     device = (enroller_of if model.scorer.slots else reference_of)(model, decimate)
     return _digest(_answers(device, len(model.speakers) + model.scorer.slots))
 
 
+@lru_cache(_REMEMBERED)
 def expected_phrase_digest(model: Schema, decimate: bool) -> int:
     """That of vox_phrase_self_test.h."""
     device = PhraseEnroller(model, decimate)
