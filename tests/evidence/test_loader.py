@@ -11,7 +11,7 @@ from evidence.mutating import mutate
 from support import needs
 from voxchip.codegen import export
 from voxchip.codegen.self_test import probe
-from voxchip.tools.cli.train import info
+from voxchip.tools.cli.info import info
 from voxchip.trainer import VoxchipError, load
 from voxchip.trainer.model import file as model_file
 

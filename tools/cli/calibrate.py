@@ -6,8 +6,8 @@ from typer import Option
 
 from voxchip import trainer
 from voxchip.tools.cli import terminal
+from voxchip.tools.cli.info import say_model
 from voxchip.tools.cli.parameters import ModelFile, share_option
-from voxchip.tools.cli.summaries import say_model
 
 
 def calibrate(

@@ -10,7 +10,7 @@ from voxchip import trainer
 from voxchip.tools import boards, checking, profiling
 from voxchip.tools.cli import terminal
 from voxchip.tools.cli.parameters import Json, MicRate, ModelFile, Paths
-from voxchip.tools.cli.summaries import say_breakdown, say_check, say_profile
+from voxchip.tools.cli.terminal import say, say_table
 from voxchip.tools.cores import CORES
 from voxchip.tools.targets import HOST, TARGETS
 from voxchip.trainer.errors import VoxchipError
@@ -79,4 +79,47 @@ def profile(
         terminal.say_json(costs)
     else:
         say_profile(costs)
-        say_breakdown(costs)
+        _say_breakdown(costs)
+
+
+def say_check(report: checking.Check, where: str) -> None:
+    for mismatch in report.details:
+        say(mismatch)
+    say(f"{where}: {report.files} files, {report.frames} frames, {report.mismatches} mismatches")
+
+
+def say_profile(costs: profiling.Profile) -> None:
+    say(f"{costs.target}, emulated; {costs.compiler} -O2")
+    ram = costs.ram_bytes + costs.stack_bytes
+    say_table(
+        [
+            ("Flash", f"{costs.flash_bytes:,} bytes"),
+            (
+                "RAM",
+                f"{ram:,} bytes: {costs.ram_bytes:,} of state, {costs.stack_bytes:,} of stack",
+            ),
+            ("Instructions", f"{costs.instructions_per_second:,} a second of this audio"),
+            ("Frames scored", f"{costs.frames_scored:.0%}"),
+            ("Worst frame", f"{costs.worst_frame_instructions:,} instructions"),
+            (
+                "Lowest clock",
+                f"{costs.estimated_clock_hz / 1e6:.1f} MHz for the frames, an estimate",
+            ),
+            (
+                "A verdict",
+                f"{costs.functions['identify'].instructions:,} instructions more: "
+                f"{costs.estimated_verdict_ms:,} ms at that clock, while audio must wait",
+            ),
+        ]
+    )
+
+
+def _say_breakdown(costs: profiling.Profile) -> None:
+    say(f"The estimate is for no wait states, by the {costs.timing}.")
+    say()
+    total = costs.instructions_per_second
+    rows = [(stage, f"{count:,}", f"{count / total:.0%}") for stage, count in costs.stages.items()]
+    say_table(rows, ("Stage", "Instructions a second", "Share"))
+    say()
+    calls = [(n, f"{c.instructions:,}", c.stack_bytes) for n, c in sorted(costs.functions.items())]
+    say_table(calls, ("Function", "Most instructions", "Most stack"))

@@ -8,8 +8,8 @@ from typer import Option
 from voxchip.tools import comparing
 from voxchip.tools.boards import BOARDS
 from voxchip.tools.cli import terminal
+from voxchip.tools.cli.evaluate import as_json
 from voxchip.tools.cli.parameters import Data, Jobs, Json, Seed, Strangers
-from voxchip.tools.cli.summaries import as_json
 
 
 def compare(

@@ -10,7 +10,9 @@ from typer import Argument, Option
 from voxchip import codegen, trainer
 from voxchip.codegen.compiler import HOST_COMPILERS, find_compiler
 from voxchip.tools import checking, profiling
-from voxchip.tools.cli import summaries
+from voxchip.tools.cli.check import say_check, say_profile
+from voxchip.tools.cli.evaluate import say_evaluation
+from voxchip.tools.cli.info import say_model
 from voxchip.tools.cli.terminal import progress, say
 from voxchip.tools.cores import CORES, find_toolchain
 from voxchip.tools.targets import TARGETS
@@ -49,11 +51,11 @@ def demo(
     say("\n1. Train on three quarters of the audio")
     with progress() as tell:
         model = trainer.train(held.enroll, rehearse=False, progress=tell)
-    summaries.say_model(model)
+    say_model(model)
 
     kind = "other sessions" if held.by_session else "the same sessions, so this is optimistic"
     say(f"\n2. Test on the rest: {kind}")
-    summaries.say_evaluation(trainer.evaluate(model, held.test))
+    say_evaluation(trainer.evaluate(model, held.test))
 
     folder = output or Path(mkdtemp(prefix="voxchip-demo-"))
     codegen.export(model, folder / "door", "door")
@@ -68,11 +70,11 @@ def demo(
             report = checking.check(
                 model, clips, target, source=folder / "door/door.c", progress=tell
             )
-        summaries.say_check(report, target)
+        say_check(report, target)
         if report.mismatches:
             raise typer.Exit(1)
 
     say("\n5. Profile")
     with progress() as tell:
         costs = profiling.profile(model, clips, "cortex-m0", progress=tell)
-    summaries.say_profile(costs)
+    say_profile(costs)

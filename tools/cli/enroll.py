@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from voxchip import trainer
 from voxchip.tools.cli import live, terminal
+from voxchip.tools.cli.info import say_model
 from voxchip.tools.cli.parameters import (
     Background,
     FalseAccept,
@@ -18,9 +19,8 @@ from voxchip.tools.cli.parameters import (
     flash_bytes,
     require_file_name,
 )
-from voxchip.tools.cli.summaries import say_model
 from voxchip.tools.recording import takes
-from voxchip.tools.recording.prompting import Sitting
+from voxchip.tools.recording.prompting import EnrollmentSession
 from voxchip.trainer.engines.prints import MOST_BYTES
 from voxchip.trainer.errors import VoxchipError, VoxchipWarning
 from voxchip.trainer.files import place_of, reading
@@ -94,7 +94,7 @@ def enroll(
         index_for(model, name, replace=replace, insist=insist)
         for folder in filter(None, (place_of(model_file).parent, keep)):
             takes.require_writable(folder)
-        clips += _hear(model, device, keep)
+        clips += _record(model, device, keep)
 
     def add(model: trainer.Model) -> trainer.Model:
         nonlocal source
@@ -113,21 +113,21 @@ def remove(model_file: ModelFile, name: Name) -> None:
     say_model(trainer.edit(model_file, lambda model: trainer.remove(model, name)))
 
 
-def _hear(model: trainer.Model, device: str | None, keep: Path | None) -> list[trainer.Audio]:
+def _record(model: trainer.Model, device: str | None, keep: Path | None) -> list[trainer.Audio]:
     """The model's file is not locked meanwhile."""
     with live.microphone(device) as (microphone, progress):
-        sitting = Sitting.of(model, microphone)
+        session = EnrollmentSession.of(model, microphone)
         try:
-            sitting.hear(terminal.complain, progress)
+            session.run(terminal.complain, progress)
         finally:
-            for clip in sitting.clips:
+            for clip in session.clips:
                 if keep and clip.samples.any():
                     file = takes.save(keep, clip.at(clip.rate), clip.rate)
                     terminal.complain(f"Kept {clip.seconds:.1f} s in {file}")
     if microphone.lost:
         lost = f"{microphone.lost / microphone.rate:.1f} s were lost {microphone.place_of_loss}"
         warnings.warn(f"{microphone.name}: {lost}. The rest is used.", VoxchipWarning, stacklevel=1)
-    return sitting.clips
+    return session.clips
 
 
 def _read(path: Path) -> bytes:

@@ -47,7 +47,7 @@ def flash(
     built = boards.flash(trainer.load(model_file), board, unlock=unlock, drive=drive, erase=erase)
     _say_firmware(built)
     terminal.say(f"Flashed. Its serial port runs at {built.project.board.baud} baud.")
-    terminal.say(f"Prove it with: voxchip check MODEL PATH --board {board} --port PORT")
+    terminal.say(f"Prove it with: voxchip check MODEL --board {board} --port PORT")
 
 
 def _say_firmware(built: boards.Firmware) -> None:

@@ -53,7 +53,8 @@ def verify(
             fields = ("outcome", "accepted", "score", "threshold", "speech_ms")
             terminal.say_json({"file": file} | {field: getattr(verdict, field) for field in fields})
         else:
-            terminal.say(f"{file}: {'accepted' if verdict else 'refused'}, {_numbers(verdict)}")
+            word = "accepted" if verdict else "refused"
+            terminal.say(f"{file}: {word}, {_why(model, verdict)}")
 
 
 def listen(
@@ -151,14 +152,17 @@ def _identified(verdict: Verdict) -> dict[str, object]:
 
 def _in_words(model: Model, verdict: Verdict) -> str:
     if verdict.best is None:  # A refused pass phrase names nobody.
-        return "unknown" if verdict.outcome == "unknown" and model.names else _numbers(verdict)
+        return "unknown" if verdict.outcome == "unknown" and model.names else _why(model, verdict)
     who = verdict.best if verdict else f"unknown, nearest to {verdict.best}"
-    return f"{who} ({_numbers(verdict)})"
+    return f"{who} ({_why(model, verdict)})"
 
 
-def _numbers(verdict: Verdict) -> str:
+def _why(model: Model, verdict: Verdict) -> str:
+    if verdict.outcome == "no_speech":
+        is_short = verdict.speech_ms < model.front_end.milliseconds(model.rule.lengths[0])
+        return "too little speech" if is_short else "it does not sound like speech"
     if verdict.score is None or verdict.threshold is None:
-        return "too little speech" if verdict.outcome == "no_speech" else "nobody is enrolled"
+        return "nobody is enrolled"
     if verdict.threshold == ALWAYS:
         return f"score {verdict.score}, in a closed set"
     if not verdict and verdict.score >= verdict.threshold:

@@ -1,36 +1,32 @@
-"""Commands that make and describe models."""
+"""The command that trains a model."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from voxchip import trainer
 from voxchip.tools.cli import terminal
+from voxchip.tools.cli.info import say_model, say_validation
 from voxchip.tools.cli.parameters import (
     Background,
     Data,
     FalseAccept,
     Insist,
     Jobs,
-    Json,
     MaxFlash,
-    ModelFile,
     ModelOutput,
     Seed,
     flash_bytes,
     require_file_name,
-    share_option,
 )
-from voxchip.tools.cli.summaries import say_model, say_validation, say_when_neural_serves
 from voxchip.trainer.data.corpus import open_corpus
 from voxchip.trainer.errors import VoxchipError
-from voxchip.trainer.model.decision import LEVELS, MILLION
-from voxchip.trainer.model.model import require_replaceable
-from voxchip.trainer.recordings.split import split as split_corpus
+from voxchip.trainer.model.model import Model, require_replaceable
 from voxchip.trainer.training.method import Features
 from voxchip.trainer.training.methods import DEFAULT_METHOD, METHODS
+
+_NEURAL_FLASH = 128 << 10
 
 
 def train(
@@ -76,54 +72,18 @@ def train(
     model.save(output)
     say_model(model)
     say_validation(model)
-    say_when_neural_serves(model, flash_bytes(max_flash))
+    _say_when_neural_serves(model, flash_bytes(max_flash))
     terminal.say(f"Wrote {output}")
 
 
-def info(model_file: ModelFile, json: Json = False) -> None:
-    """Show a model's method, speakers and features."""
-    model = trainer.load(model_file)
-    if not json:
-        say_model(model)
-        say_validation(model)
-        return
-    rows = enumerate(zip(model.speakers, model.scorer.masks, strict=True))
-    rates = [level.false_accept_ppm / MILLION for level in model.rule.levels]
-    terminal.say_json(
-        {
-            "method": model.method,
-            "sample_rate": model.sample_rate,
-            "speakers": [
-                {"name": name, "index": index, "features": [column + 1 for column in mask]}
-                for index, (name, mask) in rows
-                if name is not None
-            ],
-            "slots": model.scorer.slots,
-            "feature_names": model.front_end.feature_names,
-            "false_accept": dict(zip(LEVELS, rates, strict=True)),
-            "forecast": model.notes.forecast,
-        }
-    )
-
-
-def split(
-    root: Annotated[str, Argument(help="The top folder of a corpus.")],
-    pattern: Annotated[str, Option(help="Its paths, such as '{speaker}/{session}/*.flac'.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="For the manifests.")],
-    strangers: Annotated[float, share_option("The share of speakers kept as impostors.")] = 0.25,
-    test: Annotated[float, share_option("The share of the others' audio to test on.")] = 0.3,
-    seed: Seed = 0,
-) -> None:
-    """Write manifests for enrollment, test and impostors."""
-    parts = split_corpus(root, pattern, output, strangers=strangers, test=test, seed=seed)
-    terminal.say_table(
-        [
-            (corpus.source, len(corpus.speakers), len(corpus.recordings))
-            for corpus in (parts.enroll, parts.test, parts.strangers)
-            if corpus.recordings
-        ],
-        ("Manifest", "Speakers", "Files"),
-    )
+def _say_when_neural_serves(model: Model, max_flash: int | None) -> None:
+    """Unless it was chosen, or the budget rules it out."""
+    if model.method != "neural" and (max_flash or _NEURAL_FLASH) >= _NEURAL_FLASH:
+        audio = "" if model.sample_rate == 16000 else "audio of 16 kHz, "
+        terminal.say(
+            "To keep impostors out, or in noise, --method neural makes fewer errors. "
+            f"It needs {audio}{_NEURAL_FLASH >> 10} KiB of flash and 8 KiB of RAM."
+        )
 
 
 def _features(text: str | None) -> Features:

@@ -15,7 +15,7 @@ from voxchip.trainer.evaluation.metrics import Count, Rate, bootstrap, equal_err
 from voxchip.trainer.evaluation.trial import Trial
 from voxchip.trainer.frontends.stream import FeatureStream
 from voxchip.trainer.model.capture import capture
-from voxchip.trainer.model.decision import MILLION, LevelName, level_index
+from voxchip.trainer.model.decision import LevelName, level_index
 from voxchip.trainer.model.model import Model
 from voxchip.trainer.model.notes import digest
 from voxchip.trainer.workers import Progress, Workers
@@ -45,7 +45,7 @@ class Evaluation:
 
     @property
     def target_far(self) -> float:
-        return self.model.rule.levels[level_index(self.level)].false_accept_ppm / MILLION
+        return self.model.rule.levels[level_index(self.level)].target_far
 
     @property
     def accuracy(self) -> Rate:

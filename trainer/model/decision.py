@@ -47,6 +47,10 @@ class Level(Part, frozen=True):
     floors: tuple[int, ...] = ()
     """If given, each speaker's minimum threshold. Only format 2 set them."""
 
+    @property
+    def target_far(self) -> float:
+        return self.false_accept_ppm / MILLION
+
 
 class Lift(Part, frozen=True):
     """What a claim's threshold gains where a shared channel lifts the impostors' scores too.
@@ -146,6 +150,11 @@ class DecisionRule(Part, frozen=True):
             require(len(row) == len(self.lengths), "a row needs a limit for each length")
             require(max(map(abs, row)) <= -ALWAYS, "a limit is out of range")
         require(0 <= self.ratio_q8 < 2**15, "the competitive ratio is out of range")
+
+    @property
+    def target_far(self) -> float:
+        """That of the standard level. It is 1 for a closed set."""
+        return self.levels[0].target_far
 
     def limit(self, row: Sequence[int], count: int) -> int:
         """A row's value for `count` frames: on a line between two lengths, and flat past them."""

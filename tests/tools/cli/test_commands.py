@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
+import signals
 from support import run
 from voxchip.tools.cli.parameters import parse_share
 from voxchip.trainer import load
@@ -68,6 +69,11 @@ def test_identify(trained, test_voices):
     assert silent["outcome"] == "no_speech"
     assert silent["speaker"] is silent["best"] is silent["scores"] is None
     assert "silent.wav: too little speech" in run("identify", "door.vox", "silent.wav").stdout
+
+
+def test_a_long_sound_that_is_not_speech_is_not_called_short(tmp_path):
+    soundfile.write(file := tmp_path / "beeps.wav", signals.household(16000)["beeps"], 16000)
+    assert "does not sound like speech" in run("identify", "door.vox", file).stdout
 
 
 def test_verify_exits_with_0_whatever_the_verdict():

@@ -29,4 +29,4 @@ def test_a_command_that_needs_no_c_loads_nothing_for_it():
 
 
 def test_recognizing_loads_none_of_training():
-    assert not {"voxchip.trainer.training", "scipy"} & loaded(["identify", "verify", "listen"])
+    assert not {"voxchip.trainer.training", "scipy"} & loaded(["identify", "listen", "info"])
