@@ -9,7 +9,6 @@ from voxchip.codegen.packages import FORMATS, FormatName
 from voxchip.codegen.sources import Sources
 from voxchip.trainer.errors import Argument, VoxchipError, VoxchipWarning
 from voxchip.trainer.files import StrPath
-from voxchip.trainer.model.decision import MILLION
 from voxchip.trainer.model.model import Model
 
 _RUNTIME_HEADER = re.compile(r"\bvox(_\w+)?\.h$")
@@ -34,25 +33,17 @@ def export(
     package = FORMATS[format]
     sources = Sources.of(model, name, package.mic_rate if mic_rate is None else mic_rate)
     warn_if_uncalibrated(model)
-    return write_sources(sources, Path(folder), format, name)
+    files = package.lay_out(sources)
+    runtime = [file for file in files if _RUNTIME_HEADER.search(file)]
+    owner = name or sources.name  # As it was given, for two names may come to one identifier.
+    return write_folder(Path(folder), owner, files, shared=runtime, readers=model.readers)
 
 
 def warn_if_uncalibrated(model: Model) -> None:
-    """A closed set promises no rate, and so misses none."""
-    if model.rule.impostors is None and model.rule.levels[0].false_accept_ppm < MILLION:
+    """A closed set has no target FAR, and so misses none."""
+    if model.rule.impostors is None and model.rule.target_far < 1:
         message = (
-            "This model has the thresholds of format 2, which let in far more than their false "
-            "accept rate where people share a microphone. Run `voxchip calibrate` on it: nobody "
-            "need enroll again."
+            "This model has the thresholds of format 2, whose FAR is far above its target where "
+            "people share a microphone. Run `voxchip calibrate` on it: nobody need enroll again."
         )
         warnings.warn(message, VoxchipWarning, stacklevel=3)
-
-
-def write_sources(
-    sources: Sources, folder: Path, format: FormatName = "c", owner: str = ""
-) -> list[Path]:
-    """`owner` is the name as it was given, for two names may come to one identifier."""
-    files = FORMATS[format].lay_out(sources)
-    runtime = [file for file in files if _RUNTIME_HEADER.search(file)]
-    readers = sources.model.readers
-    return write_folder(folder, owner or sources.name, files, shared=runtime, readers=readers)

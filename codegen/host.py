@@ -13,8 +13,8 @@ import cffi
 
 from voxchip.codegen.compiler import build_library
 from voxchip.codegen.driver import Driver
-from voxchip.codegen.exporting import write_sources
 from voxchip.codegen.sources import Sources
+from voxchip.trainer.files import scratch_folder
 from voxchip.trainer.model.model import Model
 from voxchip.trainer.model.recognizer import Recognizer
 
@@ -94,6 +94,5 @@ class CompiledModel(Recognizer):
 def compile_model(model: Model) -> CompiledModel:
     """Export a model, compile it with an installed compiler or ziglang, and load it."""
     sources = Sources.of(model)
-    with tempfile.TemporaryDirectory() as folder:
-        write_sources(sources, Path(folder))
-        return CompiledModel(sources, load_host(sources, Path(folder, f"{sources.name}.c")))
+    with scratch_folder(sources.files) as folder:
+        return CompiledModel(sources, load_host(sources, folder / f"{sources.name}.c"))

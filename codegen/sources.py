@@ -56,6 +56,11 @@ class Sources:
     def model_id(self) -> int:
         return self.model.identities[self.decimates]
 
+    @property
+    def hop(self) -> int:
+        """The microphone's samples from one frame to the next."""
+        return self.model.front_end.hop * self.mic_rate // self.model.sample_rate
+
     def capture(self, audio: Audio) -> Pcm:
         """The samples that this C would be pushed."""
         return capture(audio, self.model.front_end, self.mic_rate)
@@ -84,12 +89,8 @@ class Sources:
         return own | runtime.needed_by(*own.values())
 
     def _context(self) -> dict[str, object]:
-        model, scorer, rule, utterance = (
-            self.model,
-            self.model.scorer,
-            self.model.rule,
-            self.model.utterance(),
-        )
+        model = self.model
+        scorer, rule, utterance = model.scorer, model.rule, model.utterance()
         phrase = scorer if isinstance(scorer, PhraseScorer) else None
         indices = len(model.speakers) + scorer.slots
         return {

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from voxchip.codegen.driver import Driver
-from voxchip.codegen.exporting import write_sources
 from voxchip.codegen.host import load_host, prototypes
 from voxchip.codegen.sources import Sources
 from voxchip.tools.cores import CORES, Chip, Image, build_image
 from voxchip.trainer.errors import Argument, VoxchipError
+from voxchip.trainer.files import scratch_folder
 
 HOST = "host"
 TARGETS = (HOST, *CORES)
@@ -19,9 +18,8 @@ TARGETS = (HOST, *CORES)
 @contextmanager
 def exported(sources: Sources) -> Iterator[Path]:
     """The `.c` file of a fresh export, in a folder that lasts as long as the context."""
-    with TemporaryDirectory(prefix="voxchip-") as folder:
-        write_sources(sources, Path(folder))
-        yield Path(folder, f"{sources.name}.c")
+    with scratch_folder(sources.files) as folder:
+        yield folder / f"{sources.name}.c"
 
 
 def link(
@@ -33,10 +31,7 @@ def link(
     *,
     self_test: bool = False,
 ) -> Image:
-    """Every public function of a model, linked for a core, but for the words of refusals.
-
-    The self-test must be asked for.
-    """
+    """Link every public function for a core, but `refusal_text`, and `self_test` unless asked."""
     if core not in CORES:
         raise VoxchipError(Argument("target", core), f": choose from {', '.join(CORES)}.")
     names = prototypes(sources, source_file)

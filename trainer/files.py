@@ -13,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeAlias
 
 from voxchip.trainer.errors import VoxchipError
@@ -134,6 +135,15 @@ def write_files(contents: Mapping[Path, bytes], readers: Readers = ANYONE) -> No
 def write_file(path: StrPath, content: bytes, readers: Readers = ANYONE) -> None:
     """Replace `path` with `content`, wholly or not at all."""
     write_files({Path(path): content}, readers)
+
+
+@contextmanager
+def scratch_folder(contents: Mapping[str, str | bytes]) -> Iterator[Path]:
+    """A private folder of these files, for as long as the context lasts. Text becomes UTF-8."""
+    with TemporaryDirectory(prefix="voxchip-", ignore_cleanup_errors=True) as folder:
+        for name, each in contents.items():
+            Path(folder, name).write_bytes(each.encode() if isinstance(each, str) else each)
+        yield Path(folder)
 
 
 def clear_drafts(paths: Collection[Path]) -> None:

@@ -20,7 +20,6 @@ from stored import LATEST
 from support import needs
 from voxchip.codegen.compiler import Compiler
 from voxchip.codegen.driver import Driver
-from voxchip.codegen.exporting import write_sources
 from voxchip.codegen.host import prototypes
 from voxchip.codegen.slots import Slots
 from voxchip.codegen.sources import Sources
@@ -123,8 +122,8 @@ def test_the_same_bits_within_the_stated_stack(sources, build, voice, tmp_path, 
     compiler, core, flags = build
     flags = (FLAGS | ARM_FLAGS)[flags].split()
     monkeypatch.setattr(image, "find_toolchain", lambda core: toolchain(compiler, core, flags))
-    write_sources(sources, tmp_path)
-    (tmp_path / "sdk.c").write_text(SDK)
+    for name, text in (sources.files | {"sdk.c": SDK}).items():
+        (tmp_path / name).write_text(text)
     files, keep = [tmp_path / "door.c", tmp_path / "sdk.c"], [*prototypes(sources)]
     linked = image.build_image(CORES[core], files, tmp_path, keep=keep, flags=[*flags, *STRICT])
     driver = Driver(chip := WatchedChip(linked), sources)

@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 from voxchip.tools.boards import supervisor
@@ -17,7 +16,7 @@ from voxchip.tools.boards.firmware import Firmware
 from voxchip.tools.boards.link import Link
 from voxchip.trainer.arrays import Pcm
 from voxchip.trainer.errors import Argument, VoxchipError
-from voxchip.trainer.files import write_file, write_files
+from voxchip.trainer.files import scratch_folder
 
 _PATIENCE = 180.0
 """Seconds. A busy computer can hold an emulator up for long."""
@@ -71,7 +70,7 @@ class Emulator:
         if not self._program.play:
             raise VoxchipError(f"{self.link.name}: it has no microphone. Choose another board.")
         file = f"clip-{next(self._clips)}.raw"
-        write_file(self._folder / file, samples.astype("<i2").tobytes())
+        (self._folder / file).write_bytes(samples.astype("<i2").tobytes())
         self.tell(self._program.play.format(file=file))
 
     def press(self, button: Literal["enroll", "forget"], seconds: float = 0.2) -> None:
@@ -97,16 +96,9 @@ def emulate(firmware: Firmware) -> Iterator[Emulator]:
     """Run a firmware for as long as the context lasts."""
     board = firmware.project.board
     program = find_emulator(board)
-    with ExitStack() as stack:
-        scratch = TemporaryDirectory(prefix="voxchip-", ignore_cleanup_errors=True)
-        folder = Path(stack.enter_context(scratch))
-        sources = (
-            *(FOLDER / "emulators" / name for name in program.shared),
-            board.folder / "emulator",
-        )
-        files = {path.name: path.read_bytes() for each in sources for path in each.glob("*")}
-        files |= firmware.images
-        write_files({folder / name: content for name, content in files.items()})
+    folders = [FOLDER / "emulators" / name for name in program.shared] + [board.folder / "emulator"]
+    files = {path.name: path.read_bytes() for each in folders for path in each.glob("*")}
+    with scratch_folder(files | firmware.images) as folder, ExitStack() as stack:
         with socket.create_server(("127.0.0.1", 0)) as server, (folder / _LOG).open("wb") as log:
             command = program.command(port=server.getsockname()[1])
             process = subprocess.Popen(

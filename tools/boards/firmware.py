@@ -3,7 +3,6 @@
 import io
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import cast
 
 from intelhex import IntelHex
@@ -18,7 +17,7 @@ from voxchip.tools.cores import find_toolchain
 from voxchip.trainer.engines.neural.scorer import NeuralScorer
 from voxchip.trainer.engines.phrase.scorer import PhraseScorer
 from voxchip.trainer.errors import Argument, VoxchipError
-from voxchip.trainer.files import StrPath, write_files
+from voxchip.trainer.files import StrPath, scratch_folder
 from voxchip.trainer.model.model import Model
 from voxchip.trainer.training.encoders import SIZES, shipped_encoder
 from voxchip.trainer.training.methods import METHODS
@@ -86,10 +85,8 @@ def build_firmware(model: Model, board: str) -> Firmware:
     """Compile the reference firmware of a board around a model."""
     project = Project.of(model, find_board(board))
     toolchain = find_toolchain(project.core)
-    with TemporaryDirectory(prefix="voxchip-") as name:
-        folder = Path(name)
-        draft = project.code | {"link.ld": project.linker_script(_AMPLE, _AMPLE, stack_bytes=0)}
-        write_files({folder / file: text.encode() for file, text in draft.items()})
+    draft = project.code | {"link.ld": project.linker_script(_AMPLE, _AMPLE, stack_bytes=0)}
+    with scratch_folder(draft) as folder:
         toolchain.build(
             [folder / unit for unit in project.units],
             folder / "firmware.elf",

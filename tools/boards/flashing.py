@@ -4,14 +4,12 @@ import re
 import subprocess
 import sys
 import warnings
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from voxchip.tools.boards.catalogue import Board, Programmer, find_board
 from voxchip.tools.boards.drives import choose_drive, copy_to_drive, find_drives
 from voxchip.tools.boards.firmware import Firmware, build_firmware
 from voxchip.trainer.errors import Argument, VoxchipError, VoxchipWarning
-from voxchip.trainer.files import StrPath, write_files
+from voxchip.trainer.files import StrPath, scratch_folder
 from voxchip.trainer.model.model import Model
 
 
@@ -62,8 +60,7 @@ def _prefers(programmer: Programmer, board: Board, unlock: bool) -> bool:
 
 def _run(programmer: Programmer, command: list[str], firmware: Firmware) -> None:
     board = firmware.project.board.name
-    with TemporaryDirectory(prefix="voxchip-") as folder:
-        write_files({Path(folder, name): image for name, image in firmware.images.items()})
+    with scratch_folder(firmware.images) as folder:
         try:
             output = subprocess.PIPE if programmer.written else None
             finished = subprocess.run(
