@@ -177,11 +177,7 @@ def profile(
     with exported(sources) as source_file:
         meter = _Meter(link(sources, source_file, target, source_file.parent))
         compiler = meter.image.toolchain.description
-    driver, hop = (
-        Driver(meter, sources, aligned=True),
-        model.front_end.hop * sources.mic_rate // model.sample_rate,
-    )
-
+    driver, hop = Driver(meter, sources, aligned=True), sources.hop
     slots = Slots(driver, model) if model.scorer.slots else None
 
     tally, samples = _Tally(), 0
@@ -201,7 +197,7 @@ def profile(
         voice = speak(0, _STAND_IN_SECONDS, sources.mic_rate)
         stand_in.add(meter, driver, slots, voice, hop)
         _listen(driver, voice, hop)
-    _look_up(meter, driver, sources, hop)
+    _look_up(meter, driver, sources)
     if slots:
         voice = speak(0, _ENROLL_SECONDS, sources.mic_rate) if spoken is None else spoken
         if model.has_phrase:
@@ -254,11 +250,13 @@ def _listen(driver: Driver, pcm: Pcm, hop: int) -> None:
         driver.listen(paused[start : start + hop])
 
 
-def _look_up(meter: _Meter, driver: Driver, sources: Sources, hop: int) -> None:
+def _look_up(meter: _Meter, driver: Driver, sources: Sources) -> None:
     """The calls that hear no speech: converting and measuring samples, and finding every name."""
     meter.call(f"{sources.name}_pcm_from_adc", 0, 12)
     meter.call(f"{sources.name}_pcm_from_i2s", 0, 0)
-    driver.call("measure", meter.allocate(2 * hop), hop, meter.allocate(_LEVELS_BYTES))
+    driver.call(
+        "measure", meter.allocate(2 * sources.hop), sources.hop, meter.allocate(_LEVELS_BYTES)
+    )
     for speaker in range(max(len(sources.model.speakers), 1)):
         name = meter.call(f"{sources.name}_speaker_name", speaker)
         meter.call(f"{sources.name}_speaker_index", name)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
+from voxchip.trainer.errors import Argument, VoxchipError
+
 Progress: TypeAlias = Callable[[str, int, int], object]
 """Told a stage's name, how many of its pieces are done, and how many there are."""
 
@@ -18,6 +20,11 @@ class Workers:
     jobs: int | None = None
     progress: Progress | None = None
     prefix: str = ""
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            cure = ": give at least 1, or leave it out to use every core."
+            raise VoxchipError(Argument("jobs", self.jobs), cure)
 
     def map(
         self,

@@ -97,11 +97,11 @@ static void require_greeting(void)
 /* The start, less the slow self-test, so that each input stands alone. */
 static void restart(void)
 {
-    if (!is_sound) {
+    if (!is_proven) {
         memset(flash, 0xFF, sizeof flash);
         mock_start();
     }
-    REQUIRE(is_sound);
+    REQUIRE(is_proven);
     receive_text("\n\ncancel\n");
     memset(flash, 0xFF, sizeof flash);
     blocks = 0;

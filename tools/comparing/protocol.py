@@ -71,7 +71,7 @@ def _overlaps(speaker: str, enroll: Corpus, test: Corpus) -> bool:
 
 
 def _is_apart(speaker: str, enroll: Corpus, test: Corpus) -> bool:
-    """Whether the test holds only named sessions, and training impostors."""
+    """Whether the test holds only named sessions, and training only other named ones."""
     trained, tested = _sessions(enroll, speaker), _sessions(test, speaker)
     return None not in tested and bool(trained - {None}) and trained.isdisjoint(tested)
 

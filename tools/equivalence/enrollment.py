@@ -78,16 +78,16 @@ def _of_phrase(
 ) -> dict[str, Sequence[int]]:
     """Take a phrase three times, attach it, listen for it, and ask about it."""
     assert isinstance(enrolling, phrases.Taking)
-    place = len(sources.model.speakers) + slot
+    speaker = len(sources.model.speakers) + slot
     answers = phrases.take_answers(enrolling, phrase, sources.mic_rate)
-    answers |= _answers(device, enrolling, slot, place)
+    answers |= _answers(device, enrolling, slot, speaker)
     answers["listen after attach"] = [*phrases.listener_answers(device, phrase, sources.mic_rate)]
     answers["scores of the phrase"] = device.scores() or ()
-    return answers | {"verify of the phrase": device.verify(place)}
+    return answers | {"verify of the phrase": device.verify(speaker)}
 
 
 def _answers(
-    device: Device, enrolling: Enrolling, slot: int, place: int
+    device: Device, enrolling: Enrolling, slot: int, speaker: int
 ) -> dict[str, Sequence[int]]:
     """Enroll what was heard, attach it, and ask about it at every level."""
     status, voiceprint = enrolling.enroll()
@@ -100,5 +100,5 @@ def _answers(
     for level, name in reversed([*enumerate(LEVELS)]):
         device.set_level(level)
         answers[f"{name} identify after attach"] = device.identify()
-        answers[f"{name} verify after attach"] = device.verify(place)
+        answers[f"{name} verify after attach"] = device.verify(speaker)
     return answers

@@ -22,10 +22,9 @@ class Taking(Protocol):
 
 def phrase_in(sources: Sources, samples: Pcm) -> Pcm:
     """The first of a clip's speech, to stand for a phrase."""
-    hop = sources.model.front_end.hop * sources.mic_rate // sources.model.sample_rate
     reference = sources.reference()
     reference.push(samples)
-    start = max(len(samples) - (reference.endpointer.age + 8) * hop, 0)
+    start = max(len(samples) - (reference.endpointer.age + 8) * sources.hop, 0)
     return samples[start:][: round(_PHRASE_SECONDS * sources.mic_rate)]
 
 

@@ -1,4 +1,4 @@
-"""Feeding the same samples to the Python reference and to C, and noting where they differ."""
+"""Comparing the features, scores and verdicts of the Python reference and of C."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -32,11 +32,11 @@ class Mismatch:
 
 
 def compare_names(sources: Sources, driver: Driver) -> Iterator[Mismatch]:
-    """Every place's name. A slot has none, and nor has a speaker who was removed."""
+    """The name at every index. A slot has none, and nor has a speaker who was removed."""
     model = sources.model
-    for place, name in enumerate((*model.speakers, *[None] * model.scorer.slots)):
-        if (ours := name or "") != (theirs := driver.speaker_name(place)):
-            yield Mismatch(f"{sources.name}.c", 0, f"name {place}", repr(ours), repr(theirs))
+    for index, name in enumerate((*model.speakers, *[None] * model.scorer.slots)):
+        if (ours := name or "") != (theirs := driver.speaker_name(index)):
+            yield Mismatch(f"{sources.name}.c", 0, f"name {index}", repr(ours), repr(theirs))
 
 
 class Lockstep:
@@ -44,8 +44,7 @@ class Lockstep:
 
     def __init__(self, sources: Sources, device: Device, file: str, samples: Pcm) -> None:
         self._model, self._reference, self._device = sources.model, sources.reference(), device
-        self._file, self._samples = file, samples
-        self._hop = sources.model.front_end.hop * sources.mic_rate // sources.model.sample_rate
+        self._file, self._samples, self._hop = file, samples, sources.hop
         self._position = 0
         self.frames = 0
         """The frames of speech whose features were compared."""

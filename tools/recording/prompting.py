@@ -1,4 +1,4 @@
-"""Hearing someone through a microphone until there is enough to enroll them."""
+"""Prompting and recording someone until there is enough speech to enroll them."""
 
 from collections.abc import Callable, Iterator
 
@@ -35,8 +35,8 @@ _CAUSES = phrase_takes.CAUSES | {
 }
 
 
-class Sitting:
-    """One person at the microphone. What was heard stays in `clips`, however the hearing ends."""
+class EnrollmentSession:
+    """One person at the microphone. The audio stays in `clips`, however the session ends."""
 
     def __init__(self, model: Model, source: Source) -> None:
         self._model, self._source = model, source
@@ -45,14 +45,14 @@ class Sitting:
         """The frames since the last speech."""
 
     @staticmethod
-    def of(model: Model, source: Source) -> "Sitting":
-        return (_PhraseSitting if model.has_phrase else Sitting)(model, source)
+    def of(model: Model, source: Source) -> "EnrollmentSession":
+        return (_PhraseEnrollmentSession if model.has_phrase else EnrollmentSession)(model, source)
 
     @property
     def clips(self) -> list[Audio]:
         return [self._audio()]
 
-    def hear(self, say: Callable[[str], object], progress: Progress) -> None:
+    def run(self, say: Callable[[str], object], progress: Progress) -> None:
         """Until there is plenty of speech, or the person or the microphone stops."""
         say("Talk for about 20 s, as you usually do. Describe your day, or read something aloud.")
         say("Ctrl-C stops sooner, and enrolls you if the bar is half full.")
@@ -88,7 +88,7 @@ class Sitting:
         return Audio.of(samples, self._source.rate, self._source.name)
 
 
-class _PhraseSitting(Sitting):
+class _PhraseEnrollmentSession(EnrollmentSession):
     """A pause ends each take, which is judged at once and as its file would be."""
 
     def __init__(self, model: Model, source: Source) -> None:
@@ -99,7 +99,7 @@ class _PhraseSitting(Sitting):
     def clips(self) -> list[Audio]:
         return self._takes
 
-    def hear(self, say: Callable[[str], object], progress: Progress) -> None:
+    def run(self, say: Callable[[str], object], progress: Progress) -> None:
         say(f"Say your pass phrase {TAKES} times, and pause for a second after each.")
         enroller, front_end = PhraseEnroller(self._model), self._model.front_end
         for clip in self._sounds(progress):

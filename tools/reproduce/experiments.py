@@ -34,15 +34,11 @@ def reproduce(
         raise VoxchipError(Argument("seeds", seeds), f": give 1 to {MAX_SEEDS}.")
     if not 1 <= rounds <= MAX_ROUNDS:
         raise VoxchipError(Argument("rounds", rounds), f": give 1 to {MAX_ROUNDS}.")
-    if jobs is not None and jobs < 1:
-        raise VoxchipError(Argument("jobs", jobs), ": give at least 1, or omit it for every core.")
+    workers = Workers(jobs, progress)
     enroll, clips = open_corpus(data), open_corpus(test)
     _check_corpora(enroll, clips)
-    workers = Workers(jobs, progress)
-    adjacent, overlapped = (
-        FeatureCache(NARROW.plain, workers),
-        FeatureCache(NARROW_OVERLAPPED, workers),
-    )
+    adjacent = FeatureCache(NARROW.plain, workers)
+    overlapped = FeatureCache(NARROW_OVERLAPPED, workers)
     require_speech(enroll, adjacent)
     return [
         *selection_tables(enroll, clips, adjacent, seeds),

@@ -1,1 +1,1 @@
-"""Audio files, the folders and manifests that label them, and synthetic voices."""
+"""Audio files, and the folders and manifests that label them."""

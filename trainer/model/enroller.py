@@ -26,7 +26,7 @@ def embedding_scorer(model: Schema) -> EmbeddingScorer:
         raise VoxchipError(
             f"A {model.method} model must be retrained to add or drop a speaker. "
             "Train it again, or use ",
-            Argument("method", "voiceprint"),
+            Argument("method", "neural"),
             ", which need not be.",
         )
     return model.scorer

@@ -11,8 +11,8 @@ def digest(audio: Audio) -> int:
     return int.from_bytes(hashlib.sha256(audio.samples.astype("<f4").tobytes()).digest()[:6])
 
 
-class Forecast(Part, frozen=True):
-    """Validation: how a second training did on speech that it was not given."""
+class Validation(Part, frozen=True):
+    """How a second training did on speech that it was not given."""
 
     by_session: bool
     """Whether whole recording sessions were held out. If not, the figures are optimistic."""
@@ -34,7 +34,9 @@ class Forecast(Part, frozen=True):
         errors = (self.misnamed, self.rejected, self.strangers_let_in)
         attempts = (self.attempts, self.attempts, self.stranger_attempts)
         for count, tried in zip(errors, attempts, strict=True):
-            require(0 <= count <= tried and 0 < tried < 2**31, "a forecast's counts are impossible")
+            require(
+                0 <= count <= tried and 0 < tried < 2**31, "a validation's counts are impossible"
+            )
 
 
 class Quality(Part, frozen=True):
@@ -52,7 +54,7 @@ class Quality(Part, frozen=True):
 
 
 class Notes(Part, frozen=True):
-    forecast: Forecast | None = None
+    forecast: Validation | None = None
     search_milli: tuple[tuple[int, ...], ...] = ()
     """For each speaker, the best fitness after each generation, in thousandths."""
 

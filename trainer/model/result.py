@@ -46,7 +46,7 @@ class Verdict:
         return self.best if self.accepted else None
 
     def __bool__(self) -> bool:
-        """So that `if model.verify(...)` lets in only whom it should."""
+        """So that `if model.verify(...)` is true only for an acceptance."""
         return self.accepted
 
 

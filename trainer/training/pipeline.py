@@ -65,7 +65,7 @@ def train(
         )
     front_end = _front_end(recipe, rate, corpus)
     options = Options(features, rounds, max_flash, false_accept, seed)
-    _check_options(recipe, front_end, options, jobs)
+    _check_options(recipe, front_end, options)
 
     workers = Workers(jobs, progress)
     voices = background_of(others, front_end, workers, false_accept)
@@ -113,7 +113,7 @@ def _front_end(method: Method, rate: int | None, corpus: Corpus) -> FrontEnd:
     return method.front_end_at(rate)
 
 
-def _check_options(method: Method, front_end: FrontEnd, options: Options, jobs: int | None) -> None:
+def _check_options(method: Method, front_end: FrontEnd, options: Options) -> None:
     for option in ("features", "rounds"):
         if getattr(options, option) is not None and option not in method.takes:
             raise VoxchipError(
@@ -128,7 +128,3 @@ def _check_options(method: Method, front_end: FrontEnd, options: Options, jobs: 
         raise VoxchipError(Argument("rounds", options.rounds), f": give 1 to {MAX_ROUNDS}.")
     if options.seed < 0:
         raise VoxchipError(Argument("seed", options.seed), ": give a whole number from 0 up.")
-    if jobs is not None and jobs < 1:
-        raise VoxchipError(
-            Argument("jobs", jobs), ": give at least 1, or leave it out to use every core."
-        )

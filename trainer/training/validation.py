@@ -10,7 +10,7 @@ from voxchip.trainer.arrays import Frames
 from voxchip.trainer.data.corpus import Corpus
 from voxchip.trainer.evaluation.trial import Trial
 from voxchip.trainer.model.model import Model
-from voxchip.trainer.model.notes import Forecast
+from voxchip.trainer.model.notes import Validation
 from voxchip.trainer.recordings.holdout import hold_out, hold_out_files, shuffled
 from voxchip.trainer.training.augmentation.moving import onto_device
 from voxchip.trainer.training.feature_cache import FeatureCache
@@ -24,7 +24,7 @@ _MOST_ATTEMPTS = 40
 _STAND_INS = 90
 
 
-def validate(method: Method, job: Job, corpus: Corpus, cache: FeatureCache) -> Forecast | None:
+def validate(method: Method, job: Job, corpus: Corpus, cache: FeatureCache) -> Validation | None:
     """None if there is too little speech to spare.
 
     Targets are tested on held-out sessions if anyone has several. Given five speakers or more, a
@@ -59,7 +59,7 @@ def validate(method: Method, job: Job, corpus: Corpus, cache: FeatureCache) -> F
     impostors = [trial for voice in voices for trial in _trials(model, "", [voice])]
     if not (targets and impostors):
         return None
-    return Forecast(
+    return Validation(
         by_session=bool(by_session),
         attempts=len(targets),
         misnamed=sum(each.verdict.best != each.speaker for each in targets),

@@ -99,8 +99,8 @@ static int32_t record(uint32_t block)
 static int32_t listen(const int16_t *pcm, size_t count)
 {
     const size_t consumed = model_listen(&state, pcm, count, &reply.data.result);
-    const int is_sound = self_test == VOX_OK; /* if not, no verdict may be acted on */
-    if (is_sound && reply.data.result.outcome != VOX_NO_SPEECH && !BOARD_MICROPHONE_RATE)
+    const int is_proven = self_test == VOX_OK; /* if not, no verdict may be acted on */
+    if (is_proven && reply.data.result.outcome != VOX_NO_SPEECH && !BOARD_MICROPHONE_RATE)
         announce(&reply.data.result, model_speaker_name(reply.data.result.best));
     return (int32_t)consumed;
 }

@@ -11,7 +11,7 @@
 #endif
 
 /* A firmware that fails its self-test recognises nobody, and only answers the link. */
-static int is_sound;
+static int is_proven;
 
 static void serve(uint8_t byte)
 {
@@ -22,7 +22,7 @@ static void serve(uint8_t byte)
     else if (event == FRAME_DAMAGED)
         link_ask_again();
 #if BOARD_MICROPHONE_RATE
-    if (event == FRAME_TEXT && is_sound)
+    if (event == FRAME_TEXT && is_proven)
         console_take(byte);
     else
         console_drop_line();
@@ -32,13 +32,13 @@ static void serve(uint8_t byte)
 static void start(void)
 {
     board_start();
-    is_sound = link_start() == VOX_OK;
+    is_proven = link_start() == VOX_OK;
     print("\nvoxchip on " BOARD_NAME ", model ");
     print_hex(MODEL_MODEL_ID);
-    print(is_sound ? ", self-test passed\n" : ", self-test FAILED\n");
+    print(is_proven ? ", self-test passed\n" : ", self-test FAILED\n");
 #if BOARD_MICROPHONE_RATE
     panel_start();
-    if (is_sound)
+    if (is_proven)
         listener_start();
 #endif
 }
@@ -49,7 +49,7 @@ static int work(void)
     for (int byte; (byte = serial_take()) >= 0;)
         serve((uint8_t)byte);
 #if BOARD_MICROPHONE_RATE
-    if (!is_sound || !listener_step())
+    if (!is_proven || !listener_step())
         return 0;
     panel_step();
     return 1;
