@@ -1,9 +1,11 @@
 """Running compilers, and the programs that they build."""
 
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
+from functools import wraps
 from pathlib import Path
 
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wundef", "-Werror")
@@ -16,6 +18,28 @@ def call(*command, **options):
     finished = subprocess.run(list(map(str, command)), capture_output=True, **options)
     assert finished.returncode == 0, (finished.stdout + finished.stderr).decode(errors="replace")
     return finished.stdout.decode()
+
+
+def remembering(run):
+    """A `Compiler.run` that builds each of voxchip's own scratch folders once."""
+    outputs = {}
+
+    @wraps(run)
+    def run_once(compiler, arguments, *, subject):
+        folder, output = Path(subject).parent, arguments[-1]
+        if not folder.name.startswith("voxchip-"):
+            return run(compiler, arguments, subject=subject)
+        inputs = sorted(each for each in folder.iterdir() if each.suffix in (".c", ".h", ".ld"))
+        digest = hashlib.sha256(repr([(f.name, f.read_bytes()) for f in inputs]).encode()).digest()
+        key = compiler, digest, *(str(each).replace(str(folder), "") for each in arguments[:-1])
+        if key not in outputs:
+            run(compiler, arguments, subject=subject)
+            outputs[key] = output.read_bytes()
+        output.write_bytes(outputs[key])
+        output.chmod(0o700)
+        return ""
+
+    return run_once
 
 
 def contents(folder):

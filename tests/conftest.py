@@ -1,14 +1,23 @@
-"""Small models of synthetic voices, trained once for the whole run."""
+"""Small models of synthetic voices, trained and compiled once for the whole run."""
 
 import os
 from functools import cache
 
 import pytest
 
+from building import remembering
 from support import NO_SHARED
+from voxchip.codegen.compiler import Compiler
 from voxchip.trainer import new, train
 from voxchip.trainer.recordings import synthetic
 from voxchip.trainer.training.methods import METHODS
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Compiler, "run", remembering(Compiler.run))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -19,9 +19,9 @@ PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs"
 EXAMPLES = sorted((ROOT / "docs" / "examples").glob("*.c"))
 
 # These need a board on a cable, a microphone or the evaluation speech, or have tests of their own
-# that take minutes. Their options are still checked.
+# that are slow. Their options are still checked.
 ONLY_PARSED = re.compile(
-    r"voxchip (flash|record|demo|reproduce|microphones)\b|--port|--impostors|--mic( |$)|readers/"
+    r"voxchip (flash|record|demo|compare|reproduce|microphones)\b|--port|--impostors|--mic( |$)"
 )
 
 

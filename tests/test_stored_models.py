@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import json
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
@@ -85,7 +86,7 @@ print(json.dumps({
 @every_format
 @pytest.mark.parametrize("side", ["python", "c"])
 def test_it_gives_the_recorded_answers(file, side):
-    device = Sources.reference if side == "python" else lambda sources: start(sources, "host")
+    device = Sources.reference if side == "python" else partial(start, target="host", flags=["-O0"])
     assert answers(file, device) == recorded(file)
 
 

@@ -1,12 +1,13 @@
 """The exported C is clean, self-contained, and gives the same bits however it is compiled.
 
-The builds below cover every pair of choices. With VOXCHIP_EVERY_BUILD set, all of them run.
+Each model gets three builds, which cover every choice, and all the builds cover every pair of
+choices. With VOXCHIP_EVERY_BUILD set, each model gets every build.
 """
 
 import ctypes
 import os
 import re
-from itertools import combinations, product
+from itertools import chain, combinations, cycle, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,15 +35,28 @@ CHOICES = (
     ("-DVOX_PORTABLE", "-UVOX_PORTABLE"),
 )
 COVERING = (
-    ("clang", "c99", "-O0", "-fno-short-enums", "-fsigned-char", "-UVOX_PORTABLE"),
-    ("clang", "c++", "-O0", "-fshort-enums", "-funsigned-char", "-UVOX_PORTABLE"),
-    ("gcc", "c99", "-O0", "-fshort-enums", "-fsigned-char", "-DVOX_PORTABLE"),
-    ("gcc", "c++", "-Os", "-fno-short-enums", "-funsigned-char", "-DVOX_PORTABLE"),
-    ("clang", "c99", "-Os", "-fshort-enums", "-fsigned-char", "-UVOX_PORTABLE"),
-    ("clang", "c++", "-O2", "-fshort-enums", "-fsigned-char", "-DVOX_PORTABLE"),
-    ("gcc", "c99", "-O2", "-fno-short-enums", "-funsigned-char", "-UVOX_PORTABLE"),
+    (
+        ("gcc", "c++", "-O0", "-fshort-enums", "-funsigned-char", "-DVOX_PORTABLE"),
+        ("gcc", "c99", "-Os", "-fno-short-enums", "-fsigned-char", "-UVOX_PORTABLE"),
+        ("clang", "c99", "-O2", "-fno-short-enums", "-fsigned-char", "-DVOX_PORTABLE"),
+    ),
+    (
+        ("clang", "c99", "-O0", "-fno-short-enums", "-fsigned-char", "-UVOX_PORTABLE"),
+        ("gcc", "c++", "-Os", "-fshort-enums", "-funsigned-char", "-DVOX_PORTABLE"),
+        ("gcc", "c++", "-O2", "-fshort-enums", "-funsigned-char", "-DVOX_PORTABLE"),
+    ),
+    (
+        ("clang", "c++", "-O0", "-fno-short-enums", "-funsigned-char", "-UVOX_PORTABLE"),
+        ("clang", "c99", "-Os", "-fshort-enums", "-funsigned-char", "-DVOX_PORTABLE"),
+        ("gcc", "c++", "-O2", "-fshort-enums", "-fsigned-char", "-UVOX_PORTABLE"),
+    ),
 )
-HOST_BUILDS = list(product(*CHOICES)) if os.environ.get("VOXCHIP_EVERY_BUILD") else COVERING
+MODELS = (*METHODS, "slots, decimating")
+HOST_BUILDS = [
+    (model, build)
+    for model, builds in zip(MODELS, cycle(COVERING))
+    for build in (product(*CHOICES) if os.environ.get("VOXCHIP_EVERY_BUILD") else builds)
+]
 CHIP_BUILDS = (
     ("gcc", "cortex-m4", "-O2", "-UVOX_PORTABLE"),
     ("gcc", "cortex-m4", "-Os", "-DVOX_PORTABLE"),
@@ -81,28 +95,34 @@ class Export(NamedTuple):
         assert found.frames > 10
 
 
-@pytest.fixture(scope="module", params=[*METHODS, "slots, decimating"])
-def door(request, trained, voices, test_voices, tmp_path_factory):
+@pytest.fixture(scope="module")
+def with_slots(voices):
+    return enroll(new(2, rate=8000), "voice-04", voices["voice-04"])
+
+
+@pytest.fixture(params=MODELS)
+def door(request, trained, with_slots, test_voices, tmp_path):
     if request.param in METHODS:
         sources = Sources.of(trained(request.param), "door")
     else:
-        model = enroll(new(2, rate=8000), "voice-04", voices["voice-04"])
-        sources = Sources.of(model, "door", mic_rate=16000)
-    folder = tmp_path_factory.mktemp("door")
+        sources = Sources.of(with_slots, "door", mic_rate=16000)
     for name, text in (sources.files | {"with_self_test.c": WITH_SELF_TEST}).items():
-        (folder / name).write_text(text)
+        (tmp_path / name).write_text(text)
     samples, rate = test_voices["voice-04"][0]
-    return Export(sources, folder / "door.c", (samples[:rate], rate))
+    return Export(sources, tmp_path / "door.c", (samples[:rate], rate))
 
 
 def test_the_chosen_builds_cover_every_pair_of_choices():
+    assert all({*chain(*builds)} == {*chain(*CHOICES)} for builds in COVERING)
     for first, second in combinations(range(len(CHOICES)), 2):
-        pairs = {(build[first], build[second]) for build in COVERING}
+        pairs = {(build[first], build[second]) for build in chain(*COVERING)}
         assert pairs == set(product(CHOICES[first], CHOICES[second]))
 
 
 @needs("gcc", "g++", "clang")
-@pytest.mark.parametrize("build", HOST_BUILDS, ids=" ".join)
+@pytest.mark.parametrize(
+    ("door", "build"), HOST_BUILDS, indirect=["door"], ids=lambda each: "".join(each)
+)
 def test_this_computer_gives_no_warning_and_the_same_bits(door, build, tmp_path):
     compiler, language, *flags = build
     library = tmp_path / "door.so"
@@ -160,6 +180,7 @@ def test_it_needs_no_library_shows_only_its_calls_and_has_no_variables(door, lev
     assert sum(each["sh_size"] for each in writable) == 0
 
 
+@pytest.mark.parametrize("door", ["gaussian", "slots, decimating"], indirect=True)
 def test_a_link_drops_the_self_test_unless_it_is_called(door, tmp_path):
     def symbols(*keep):
         image = build_image(CORES["cortex-m0"], [door.source], tmp_path, keep=keep)

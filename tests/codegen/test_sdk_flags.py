@@ -74,7 +74,7 @@ class WatchedChip(Chip):
     """Notes the most stack that is used under each macro, and that the caller's registers last."""
 
     def __init__(self, linked):
-        super().__init__(linked)
+        super().__init__(linked, instruction_limit=0)  # To count would take three times as long.
         self.stack = Counter()
         self._saved = CALLEE_SAVED if linked.core.architecture is THUMB else []
         for register in self._saved:
@@ -106,7 +106,8 @@ def sources(request):
         return Sources.of(phrases.blank(), "door")
     if request.param in METHODS:
         return Sources.of(load(LATEST / f"{request.param}.vox"), "door")
-    return Sources.of(new(2) if request.param == "slots" else new(2, rate=8000), "door", 16000)
+    options = {"max_flash": 160_000} if request.param == "slots" else {"rate": 8000}
+    return Sources.of(new(2, **options), "door", 16000)
 
 
 @pytest.fixture(scope="module")

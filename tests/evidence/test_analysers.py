@@ -1,9 +1,9 @@
 """cppcheck and clang-tidy find nothing in a model of any engine, nor in the shared firmware."""
 
-import phrases
 import pytest
 
 from building import call
+from encoders import model_of, random_encoder
 from support import ROOT, needs
 from voxchip.codegen import export
 from voxchip.tools.boards.catalogue import FOLDER, find_board
@@ -26,12 +26,13 @@ PATHS_TO_EXPLORE = ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
 
 
 @pytest.fixture(
-    scope="module", params=["gaussian", "trees", "hybrid", "slots", "phrase", "firmware"]
+    scope="module", params=["gaussian", "trees", "hybrid", "neural", "slots", "phrase", "firmware"]
 )
 def units(request, stored, blank, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
-    if request.param in (*stored, "phrase"):
-        export(stored.get(request.param) or phrases.blank(), folder)
+    models = stored | {"neural": model_of(random_encoder())}  # Its tables are small.
+    if request.param in models:
+        export(models[request.param], folder)
         return [folder / "model.c"]
     for name, text in Project.of(blank, find_board("nrf52840dk")).code.items():
         (folder / name).write_text(text)

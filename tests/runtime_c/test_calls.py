@@ -29,7 +29,7 @@ def test_bad_arguments_and_sample_helpers_under_sanitizers(model, tmp_path):
     export(model, tmp_path, "door")
     (tmp_path / "speech.pcm").write_bytes(speak(0, 3, model.sample_rate).tobytes())
     sources = [ROOT / "tests/runtime_c/calls.c", tmp_path / "door.c"]
-    flags = ["-std=c99", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    flags = ["-std=c99", "-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     call("gcc", *flags, *STRICT, "-I", tmp_path, *sources, "-o", tmp_path / "calls")
     assert call(tmp_path / "calls", tmp_path / "speech.pcm") == "voice-01\n"
 

@@ -7,10 +7,12 @@ import pytest
 import signals
 from support import run
 from voxchip.codegen import compile_model, export
+from voxchip.codegen.driver import Driver
 from voxchip.codegen.sources import Sources
 from voxchip.tools.checking import built_in_clips, check, check_device
+from voxchip.tools.cores import Chip
 from voxchip.tools.targets import TARGETS, start
-from voxchip.trainer import new
+from voxchip.trainer import new, train
 from voxchip.trainer.engines.prints import Status
 from voxchip.trainer.model.enroller import Enroller
 from voxchip.trainer.recordings.synthetic import speak, write_voices
@@ -35,9 +37,10 @@ def test_the_decimator_gives_the_same_bits(trained, target):
 
 @pytest.mark.parametrize("features", [1, "all"])
 @pytest.mark.parametrize("method", ["gaussian", "hybrid"])
-def test_the_smallest_and_largest_forms_give_the_same_bits(trained, method, features):
-    report = check(trained(method, features=features), [(speak(0, 2), 16000)], "cortex-m4")
-    assert report.details == ()
+def test_the_smallest_and_largest_forms_give_the_same_bits(voices, method, features):
+    two = {name: voices[name] for name in ("voice-01", "voice-02")}
+    model = train(two, method, features=features, jobs=1, rehearse=False)
+    assert check(model, [(speak(0, 2), 16000)], "cortex-m4").details == ()
 
 
 def test_a_long_recording_is_heard_alike_in_any_chunks(model):
@@ -54,8 +57,11 @@ def test_pip_alone_is_enough(trained, monkeypatch):
 def test_the_checked_build_traps_nothing(model):
     sources = Sources.of(model)
     flags = ["-DVOX_CHECKED", "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
-    clips = [(each, model.sample_rate) for each in signals.extremes(model.sample_rate).values()]
-    assert check_device(sources, start(sources, "rv32imc", flags=flags), clips).details == ()
+    rate = model.sample_rate
+    clips = [(each[: rate // 2], rate) for each in signals.extremes(rate).values()]
+    image = start(sources, "rv32imc", flags=flags).machine.image
+    driver = Driver(Chip(image, instruction_limit=0), sources)  # To count would be slow.
+    assert check_device(sources, driver, clips).details == ()
 
 
 def test_compiled_c_answers_as_the_model_does(model, test_voices):

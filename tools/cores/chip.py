@@ -35,6 +35,7 @@ class Chip:
     """Holds an image in emulated memory, which lasts from one call to the next.
 
     A call that runs more than `instruction_limit` instructions is taken for an endless loop.
+    With 0 there is no limit, and no time goes into counting.
     """
 
     def __init__(self, image: Image, *, instruction_limit: int = INSTRUCTION_LIMIT) -> None:

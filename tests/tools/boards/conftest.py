@@ -33,17 +33,7 @@ def slots_model():
 @pytest.fixture(scope="session")
 def built():
     """`built(model, board)` builds each firmware once."""
-    models = {}
-
-    @cache
-    def firmware(key, board):
-        return build_firmware(models[key], board)
-
-    def of(model, board):
-        models[id(model)] = model
-        return firmware(id(model), board)
-
-    return of
+    return cache(build_firmware)
 
 
 @pytest.fixture(scope="session")
@@ -61,3 +51,20 @@ def clip(test_voices):
     """A second of speech."""
     samples, rate = test_voices["voice-01"][0]
     return samples[:rate], rate
+
+
+@pytest.fixture(scope="session")
+def brief_clip(clip):
+    """Just enough for a verdict, since an emulator's serial line is slow."""
+    return clip[0][:9000], clip[1]
+
+
+@pytest.fixture
+def hurry(request):
+    """`hurry(emulator)` lets Renode's clock run ahead of the real one, until the test ends."""
+
+    def start(emulator):
+        emulator.tell("emulation SetGlobalAdvanceImmediately true")
+        request.addfinalizer(lambda: emulator.tell("emulation SetGlobalAdvanceImmediately false"))
+
+    return start

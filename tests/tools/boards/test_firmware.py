@@ -9,6 +9,7 @@ from intelhex import IntelHex
 
 from support import ROOT, needs, run
 from voxchip import trainer
+from voxchip.codegen.compiler import Compiler
 from voxchip.tools.boards import BOARDS, build_firmware
 from voxchip.tools.boards import firmware as building
 from voxchip.tools.boards.catalogue import Memory, find_board
@@ -32,7 +33,8 @@ def test_the_makefile_builds_the_same_image_without_a_warning(
     assert (ours.segments(), ours.tobinstr()) == (theirs.segments(), theirs.tobinstr())
 
 
-def test_the_command_is_repeatable_and_spares_edited_files(built, trained, tmp_path):
+def test_the_command_is_repeatable_and_spares_edited_files(built, trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(Compiler, "run", Compiler.run.__wrapped__)
     model, folder = trained("gaussian"), tmp_path / "my project"
     model.save(tmp_path / "model.vox")
     command = ("firmware", tmp_path / "model.vox", "--board", "netduinoplus2", "-o", folder)

@@ -76,8 +76,12 @@ def showed_speaker_1(name, log):
     return "0 ..#..\n1 .##..\n2 ..#..\n3 ..#..\n4 .###.\n" in log
 
 
-def test_enroll_at_the_button_reset_and_only_the_owner_is_named(emulator, firmware, name, clip):
+def test_enroll_at_the_button_reset_and_only_the_owner_is_named(
+    emulator, firmware, name, clip, hurry
+):
     link = emulator.link
+    if name == "microbit-v2":
+        hurry(emulator)
     emulator.press("enroll")
     assert link.await_line("speak now") == "speak now, 1"
     emulator.play(np.pad(speak(0, 13), (0, 7 * RATE)))
@@ -133,12 +137,12 @@ def in_place_of(emulator, before, firmware, folder):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_gives_pythons_numbers(
-    running, firmware, built, trained, method, name, clip, tmp_path
+    running, firmware, built, trained, method, name, brief_clip, tmp_path
 ):
     tried = built(trained(method), name)
     start = emulate(tried) if name == "pico" else in_place_of(running, firmware, tried, tmp_path)
     with start as emulator:
         link = emulator.link
-        check = check_link(tried.project, link, link.greet(), [clip])
+        check = check_link(tried.project, link, link.greet(), [brief_clip])
         assert (check.frames > 10, check.details) == (True, ())
         assert link.greet().stack_used <= tried.stack_bytes

@@ -27,6 +27,7 @@ from voxchip.tools.cores import CORES
 from voxchip.trainer import load
 from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.recordings.synthetic import speak
+from voxchip.trainer.training.methods import METHODS
 
 pytestmark = needs("qemu-system-arm")
 
@@ -42,28 +43,32 @@ def prove(firmware, clip):
         assert firmware.stack_bytes / 2 < link.greet().stack_used <= firmware.stack_bytes
 
 
-@pytest.mark.parametrize("name", ["microbit", "netduinoplus2"])
+@pytest.mark.parametrize(
+    ("name", "method"), [*(("microbit", each) for each in METHODS), ("netduinoplus2", "hybrid")]
+)
 def test_every_method_gives_pythons_numbers_within_the_stack_bound(
-    built, trained, model, clip, name
+    built, trained, brief_clip, name, method
 ):
-    if (model.method, name) == ("neural", "microbit"):
-        model = trained("neural", max_flash=128 * 1024)
-    prove(built(model, name), clip)
+    """test_panel_boards.py has every method on a Cortex-M4."""
+    options = {"max_flash": 128 * 1024} if method == "neural" else {}
+    prove(built(trained(method, **options), name), brief_clip)
 
 
 def test_enrollment_on_the_smallest_board(built, slots_model, clip):
     prove(built(slots_model, "microbit"), clip)
 
 
-def test_ziglang_alone_builds_a_working_firmware(trained, clip, monkeypatch):
+def test_ziglang_alone_builds_a_working_firmware(trained, brief_clip, monkeypatch):
     monkeypatch.setenv("VOXCHIP_COMPILER", "zig")
     firmware = build_firmware(trained("gaussian"), "microbit")
     assert firmware.compiler.startswith("ziglang")
-    prove(firmware, clip)
+    prove(firmware, brief_clip)
 
 
 @needs("arm-none-eabi-gcc")
-def test_it_runs_after_a_bootloader_that_leaves_the_core_in_disorder(clip, tmp_path, monkeypatch):
+def test_it_runs_after_a_bootloader_that_leaves_the_core_in_disorder(
+    brief_clip, tmp_path, monkeypatch
+):
     board, start = find_board("netduinoplus2"), 0x0801_0000
     loader, source = tmp_path / "loader.elf", Path(__file__).with_name("untidy_bootloader.c")
     options = ["-O1", "-nostdlib", "-Wl,-Ttext=0x08000000,-e,boot", f"-DAPPLICATION={start}"]
@@ -75,7 +80,7 @@ def test_it_runs_after_a_bootloader_that_leaves_the_core_in_disorder(clip, tmp_p
     monkeypatch.setattr(building, "find_board", lambda _: board)
     firmware = build_firmware(load(LATEST / "gaussian.vox"), board.name)
     (tmp_path / "firmware.bin").write_bytes(firmware.binary)
-    prove(firmware, clip)
+    prove(firmware, brief_clip)
 
 
 def test_the_board_prints_its_verdict(built, trained):
@@ -88,9 +93,9 @@ def test_the_board_prints_its_verdict(built, trained):
         assert emulator.link.read_line().startswith(f"{verdict} (score {result.score}, ")
 
 
-def test_the_command(trained, clip, tmp_path, monkeypatch):
+def test_the_command(trained, brief_clip, tmp_path, monkeypatch):
     trained("gaussian").save(tmp_path / "model.vox")
-    soundfile.write(tmp_path / "clip.wav", *clip)
+    soundfile.write(tmp_path / "clip.wav", *brief_clip)
     command = ("check", tmp_path / "model.vox", tmp_path / "clip.wav", "--board", "netduinoplus2")
     done = run(*command, "--json")
     assert (done.returncode, json.loads(done.stdout)["mismatches"]) == (0, 0)

@@ -63,8 +63,9 @@ def emulator(running):
     return running
 
 
-def test_a_voiceprint_survives_a_reset_a_power_cut_and_a_check(emulator, firmware, clip):
+def test_a_voiceprint_survives_a_reset_a_power_cut_and_a_check(emulator, firmware, clip, hurry):
     link = emulator.link
+    hurry(emulator)
     begin_enrolling(emulator, "voice-01", voice=0)
     assert emulator.link.await_line("enrolled") == "enrolled voice-01"
     assert restart(emulator) == "1 enrolled"

@@ -10,6 +10,7 @@ import soundfile
 
 import signals
 from support import run
+from voxchip.tools.cli import demo
 from voxchip.tools.cli.parameters import parse_share
 from voxchip.trainer import load
 from voxchip.trainer.recordings import synthetic
@@ -182,9 +183,12 @@ def test_any_name_reaches_an_ascii_terminal_as_text():
     assert finished.stderr.startswith(r"error: Jos\xe9\x1b[2J.vox: cannot be read")
 
 
-def test_the_demo_runs_on_recordings(tmp_path):
-    finished = run("demo", "enroll", "-o", tmp_path)
+def test_the_demo_runs_on_recordings(voices, tmp_path, monkeypatch):
+    """test_install.py runs it on every target."""
+    monkeypatch.setattr(demo, "TARGETS", ["host"])
+    synthetic.write_voices(tmp_path / "one", {"voice-01": voices["voice-01"]})
+    finished = run("demo", tmp_path / "one", "-o", tmp_path)
     assert finished.returncode == 0
-    assert finished.stdout.count(" 0 mismatches") == 4
+    assert finished.stdout.count(" 0 mismatches") == 1
     assert "optimistic" in finished.stdout
     assert (tmp_path / "door" / "door.c").is_file()

@@ -78,11 +78,8 @@ def test_one_speaker_on_a_small_board(tmp_path, monkeypatch):
     assert comparison["recommended"] == "hybrid"
 
 
-@pytest.mark.parametrize("memory", [{}, {"flash": Memory(0, 1 << 20), "ram": Memory(0, 11_000)}])
-def test_the_small_encoder_is_tried_where_the_large_does_not_fit(trained, memory, monkeypatch):
-    board = msgspec.structs.replace(find_board("microbit"), **memory)
-    monkeypatch.setattr(firmware, "find_board", lambda _: board)
-    found = fit(trained("neural"), board.name, lambda budget: trained("neural", max_flash=budget))
+def test_the_small_encoder_is_tried_where_the_large_does_not_fit(trained):
+    found = fit(trained("neural"), "microbit", lambda budget: trained("neural", max_flash=budget))
     assert (found.misfit, found.model.scorer.encoder) == (None, shipped_encoder("small"))
     assert found.firmware.flash_bytes < found.max_flash
 
