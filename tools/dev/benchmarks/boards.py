@@ -12,10 +12,11 @@ import typer
 from voxchip.tools.boards import BOARDS, Emulator, Firmware, build_firmware, emulate
 from voxchip.tools.boards.catalogue import find_board
 from voxchip.tools.boards.equivalence import check_link
+from voxchip.tools.boards.firmware import TooLargeError
 from voxchip.tools.dev.benchmarks import page
 from voxchip.tools.dev.benchmarks.costs import models_of
 from voxchip.tools.profiling import profile
-from voxchip.trainer import Audio, VoxchipError, new
+from voxchip.trainer import Audio, new
 from voxchip.trainer.data.corpus import Corpus, open_corpus
 from voxchip.trainer.engines.neural.scorer import NeuralScorer
 from voxchip.trainer.model.model import Model
@@ -53,9 +54,7 @@ def those_that_fit(models: Mapping[str, Model], board: str) -> dict[str, Firmwar
     for name, model in models.items():
         try:
             firmwares[name] = build_firmware(model, board)
-        except VoxchipError as error:
-            if "a larger board" not in str(error):
-                raise
+        except TooLargeError as error:
             print(f"{name}: {error}", flush=True)
     return firmwares
 
@@ -139,9 +138,7 @@ def rows_of(
 
 def replace_rows(document: Path, table: str, board: str, rows: Sequence[Row]) -> None:
     """Other boards' rows stay."""
-    section = document.read_text("utf-8").partition(f"<!-- {table} -->\n")[2].partition("<!--")[0]
-    lines = section.splitlines()[2:]
-    kept = [line.strip("| ").split(" | ") for line in lines if not line.startswith(f"| `{board}` ")]
+    kept = [row for row in page.rows(document, table) if row[0] != f"`{board}`"]
     merged: list[Row] = [*kept, *((f"`{board}`", *row) for row in rows)]
     merged.sort(key=lambda row: str(row[0]).strip("`"))
     page.rewrite(document, {table: page.table(_HEADINGS[table], merged)})
