@@ -11,25 +11,6 @@
 /* The samples of a frame that a loop takes in one turn. */
 #define VOX_TURN (VOX_FRAME % 12 == 0 ? 12 : VOX_FRAME % 16 == 0 ? 16 : 4)
 
-/* Room for samples at such an address. */
-#define VOX_SAMPLES(COUNT)      \
-    union {                     \
-        int16_t samples[COUNT]; \
-        int32_t alignment;      \
-    }
-
-/* For an even number of samples, at such an address. */
-VOX_INLINE void vox_clear_samples(int16_t *samples, int count)
-{
-    for (int n = 0; n < count; n += 2) {
-#if VOX_DUAL || VOX_THUMB1
-        *(vox_word *)(void *)(samples + n) = 0;
-#else
-        samples[n] = samples[n + 1] = 0;
-#endif
-    }
-}
-
 /* Copies forward, so `to` may overlap `from` if it lies before it. */
 VOX_NOINLINE void vox_copy(int16_t *to, const int16_t *from, size_t count)
 {
@@ -154,6 +135,36 @@ VOX_NOINLINE int64_t vox_sum_neighbours(const int16_t *x)
     return (int64_t)lifted - (int64_t)INT32_MAX * (VOX_FRAME / 2);
 }
 
+/* The same in 32 bits, for a frame whose squares sum to less than 2^31, as most do. */
+VOX_NOINLINE int32_t vox_sum_quiet_neighbours(const int16_t *x)
+{
+    const int16_t *const end = x + VOX_FRAME;
+    int32_t before = 0, sum = 0;
+    do {
+        VOX_UNROLL(8)
+        for (int n = 0; n < VOX_TURN; n += 2) {
+            const vox_two two = vox_load_two(x + n);
+            sum += (before + two.second) * two.first;
+            VOX_SETTLE(sum);
+            before = two.second;
+        }
+    } while ((x += VOX_TURN) != end);
+    return sum;
+}
+
 #endif
+
+/* The sum of the squares of the steps between neighbours, from that of the samples: below 2^42. */
+static inline uint64_t vox_sum_squared_steps(const int16_t *x, uint64_t squares)
+{
+    const int32_t first = x[0], last = x[VOX_FRAME - 1];
+#if VOX_DUAL
+    const int64_t neighbours = vox_sum_neighbours(x);
+#else
+    const int64_t neighbours = squares >> 31 ? vox_sum_neighbours(x) : vox_sum_quiet_neighbours(x);
+#endif
+    const uint32_t ends = (uint32_t)(first * first) + (uint32_t)(last * last);
+    return 2 * (squares - (uint64_t)neighbours) - ends;
+}
 
 #endif

@@ -44,13 +44,13 @@
 
 /* ---- The types of the tables ---- */
 
-/* constant + the sum over i of x[i] * (linear[i] + the sum over j <= i of weight[i][j] * x[j]) */
-typedef struct {
-    int32_t size, constant;
-    const uint8_t *chosen; /* which feature each x[i] is */
-    const int32_t *linear;
-    const int16_t *weights; /* the lower triangle, row by row */
-} vox_form;
+/* A quadratic form is a table of words: its size, its constant, and then a row for each i. A row
+ * holds which feature x[i] is, linear[i], and weight[i][0] to weight[i][i] in pairs, of which the
+ * last may end in a zero. Its value is
+ *
+ *   constant + the sum over i of x[i] * (linear[i] + the sum over j <= i of weight[i][j] * x[j]) */
+typedef const int32_t *vox_form;
+#define VOX_PAIR(first, second) (65536 * (int32_t)(second) + (uint16_t)(first))
 
 /* An input under the limit leads to the next decision. Any other takes the exit: one above 0 skips
  * so many decisions, and the rest end the walk, with a vote in favour if input + exit >= 0. So

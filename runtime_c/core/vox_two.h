@@ -33,6 +33,19 @@ VOX_INLINE vox_two vox_load_two(const int16_t *samples)
     return two;
 }
 
+/* The bottom and the top half of a word. */
+VOX_INLINE vox_two vox_halves(const int32_t *word)
+{
+#if VOX_TUNED && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    typedef int16_t __attribute__((may_alias)) half;
+    const vox_two two = {((const half *)word)[0], ((const half *)word)[1]};
+    return two;
+#else
+    const vox_two two = {((*word & 0xFFFF) ^ 0x8000) - 0x8000, *word >> 16};
+    return two;
+#endif
+}
+
 /* The next two words. Compilers seldom find the one instruction that does this. */
 VOX_INLINE vox_two vox_next_two(const int32_t **words)
 {
@@ -40,6 +53,11 @@ VOX_INLINE vox_two vox_next_two(const int32_t **words)
 #if VOX_DUAL
     __asm__ volatile("ldrd %0, %1, [%2], #8"
                      : "=&r"(two.first), "=&r"(two.second), "+r"(*words) : : "memory");
+#elif VOX_THUMB1
+    register int32_t r3 __asm__("r3"), r4 __asm__("r4");
+    __asm__ volatile("ldmia %2!, {r3, r4}" : "=&l"(r3), "=&l"(r4), "+l"(*words) : : "memory");
+    two.first = r3;
+    two.second = r4;
 #else
     VOX_SETTLE(*words);
     two.first = (*words)[0];
@@ -60,17 +78,24 @@ VOX_INLINE void vox_put_two(int32_t **words, int32_t first, int32_t second)
 #endif
 }
 
-VOX_INLINE void vox_add_to_two(int32_t **words, int32_t first, int32_t second)
+/* The two words at an address. */
+VOX_INLINE vox_two vox_peek_two(const int32_t *words)
 {
     vox_two two;
 #if VOX_DUAL
     __asm__ volatile("ldrd %0, %1, [%2]"
-                     : "=&r"(two.first), "=r"(two.second) : "r"(*words) : "memory");
+                     : "=&r"(two.first), "=r"(two.second) : "r"(words) : "memory");
 #else
-    VOX_SETTLE(*words);
-    two.first = (*words)[0];
-    two.second = (*words)[1];
+    two.first = words[0];
+    two.second = words[1];
 #endif
+    return two;
+}
+
+VOX_INLINE void vox_add_to_two(int32_t **words, int32_t first, int32_t second)
+{
+    VOX_SETTLE(*words);
+    const vox_two two = vox_peek_two(*words);
     vox_put_two(words, two.first + first, two.second + second);
 }
 
@@ -150,30 +175,5 @@ VOX_INLINE int64_t vox_smlald(int64_t sum, int32_t pair, int32_t other)
     return sum;
 }
 #endif
-
-/* sum + two[0] * first + two[1] * second, where first and second fit 16 bits. */
-VOX_INLINE int32_t vox_add_two_products(int32_t sum, const int16_t *two, int32_t first,
-                                        int32_t second)
-{
-#if VOX_DUAL
-    return vox_smlad(sum, vox_pair(two), vox_pack(first, second));
-#else
-    sum += two[0] * first;
-    VOX_SETTLE(sum);
-    sum += two[1] * second;
-    VOX_SETTLE(sum);
-    return sum;
-#endif
-}
-
-/* sum + x[0] * y[0] + x[1] * y[1]. */
-VOX_INLINE int32_t vox_add_pairs(int32_t sum, const int16_t *x, const int16_t *y)
-{
-#if VOX_DUAL
-    return vox_smlad(sum, vox_pair(x), vox_pair(y));
-#else
-    return vox_add_two_products(sum, x, y[0], y[1]);
-#endif
-}
 
 #endif

@@ -10,86 +10,95 @@
 
 enum { VOX_MOST_UNROLLED = 12 };
 
-VOX_NOINLINE int32_t vox_large_form_value(const vox_form *form, const int8_t *features)
-{
-    const int16_t *weights = form->weights;
-    int16_t x[VOX_FEATURES];
-    int32_t value = form->constant;
-    for (int i = 0; i < form->size; i++) {
-        x[i] = features[form->chosen[i]];
-        int32_t row = form->linear[i] + (i % 2 ? 0 : weights[i] * x[i]);
-        for (int j = 0; j < i; j += 2)
-            row = vox_add_pairs(row, weights + j, x + j);
-        value += row * x[i];
-        weights += i + 1;
-    }
-    return value;
-}
-
-/* The same loop, unrolled so that x stays in registers. `i` and `j` are constants, and so the
- * compiler keeps only the rows and the exits that this model's forms need. A kernel for each size
- * would save 3% of a frame on the Cortex-M0, and cost over 1.5 KiB. */
-#define VOX_WEIGHT(i, j) ((i) * ((i) + 1) / 2 + (j))
-
 #if VOX_THUMB1
-/* Here x stays on the stack, which is quicker than a compiler's shuffling of too few registers. */
-#define VOX_FORM_TERM(i, j)                                                                  \
-    if ((j) < (i)) {                                                                         \
-        int32_t weight, other;                                                               \
-        __asm__ volatile(".syntax unified\n"                                                 \
-                         "movs  %1, %4\n"                                                    \
-                         "ldrsh %1, [%3, %1]\n"                                              \
-                         "ldr   %2, %5\n"                                                    \
-                         "muls  %1, %2\n"                                                    \
-                         "adds  %0, %1"                                                      \
-                         : "+l"(row), "=&l"(weight), "=l"(other)                             \
-                         : "l"(weights), "I"(2 * VOX_WEIGHT(i, j)), "m"(x[j]) : "cc");       \
-    }
-#define VOX_FORM_PAIR(i, j) VOX_FORM_TERM(i, j) VOX_FORM_TERM(i, (j) + 1) (void)0
-#define VOX_LONE_SQUARE(i) 1
-#else
-#define VOX_FORM_PAIR(i, j) \
-    if ((j) < (i))          \
-    row = vox_add_two_products(row, weights + VOX_WEIGHT(i, j), x[j], x[(j) + 1])
-#define VOX_LONE_SQUARE(i) ((i) % 2 == 0) /* whether no pair takes x[i] itself */
-#endif
-
-#define VOX_FORM_ROW(i)                                                                      \
-    if (!(VOX_SMALL_FORMS >> (i) >> 1) || ((VOX_SMALL_FORMS >> (i) & 1) && form->size == (i))) \
-        return value;                                                                        \
-    x[i] = latest = features[form->chosen[i]];                                               \
-    row = form->linear[i] + (VOX_LONE_SQUARE(i) ? weights[VOX_WEIGHT(i, i)] * latest : 0);   \
-    VOX_FORM_PAIR(i, 0);                                                                     \
-    VOX_FORM_PAIR(i, 2);                                                                     \
-    VOX_FORM_PAIR(i, 4);                                                                     \
-    VOX_FORM_PAIR(i, 6);                                                                     \
-    VOX_FORM_PAIR(i, 8);                                                                     \
-    VOX_FORM_PAIR(i, 10);                                                                    \
-    value += row * latest
-
-/* NOLINTBEGIN(misc-redundant-expression): constants choose the rows */
-VOX_NOINLINE int32_t vox_form_value(const vox_form *form, const int8_t *features)
+/* sum + weight * x[j], in row i. The earlier values stay on the stack, which is quicker than a
+ * compiler's shuffling of too few registers. */
+VOX_INLINE int32_t vox_add_term(int32_t sum, int32_t weight, const int32_t *x, int j, int i)
 {
-#if VOX_LARGE_FORMS
-    if (!VOX_SMALL_FORMS || form->size > VOX_MOST_UNROLLED)
-        return vox_large_form_value(form, features);
+    int32_t value;
+    if (j < i)
+        __asm__ volatile(".syntax unified\n"
+                         "ldr  %2, %3\n"
+                         "muls %1, %2\n"
+                         "adds %0, %1"
+                         : "+l"(sum), "+l"(weight), "=&l"(value) : "m"(x[j]) : "cc");
+    return j == i ? sum + weight * x[i] : sum;
+}
 #endif
-    const int16_t *weights = form->weights;
-    int32_t value = form->constant, row, latest, x[VOX_MOST_UNROLLED];
-    VOX_FORM_ROW(0);
-    VOX_FORM_ROW(1);
-    VOX_FORM_ROW(2);
-    VOX_FORM_ROW(3);
-    VOX_FORM_ROW(4);
-    VOX_FORM_ROW(5);
-    VOX_FORM_ROW(6);
-    VOX_FORM_ROW(7);
-    VOX_FORM_ROW(8);
-    VOX_FORM_ROW(9);
-    VOX_FORM_ROW(10);
-    VOX_FORM_ROW(11);
+
+/* Adds x[j] and x[j + 1] times the next pair of weights, in row i. */
+VOX_INLINE int32_t vox_add_terms(int32_t sum, const int32_t **terms, const int32_t *x, int j, int i)
+{
+#if VOX_DUAL
+    return vox_smlad(sum, *(*terms)++, j < i ? vox_pack(x[j], x[j + 1]) : x[j]);
+#elif VOX_THUMB1
+    int32_t pair, first;
+    __asm__ volatile("ldmia %2!, {%0}\n"
+                     "sxth  %1, %0"
+                     : "=&l"(pair), "=l"(first), "+l"(*terms));
+    return vox_add_term(vox_add_term(sum, first, x, j, i), pair >> 16, x, j + 1, i);
+#else
+    const vox_two weights = vox_halves((*terms)++);
+    sum += weights.first * x[j] + (j < i ? weights.second * x[j + 1] : 0);
+    VOX_SETTLE(sum);
+    return sum;
+#endif
+}
+
+/* Fetches x[i], and returns its row's part of the value. */
+VOX_INLINE int32_t vox_form_row(const int32_t **terms, const int8_t *features, int32_t *x, int i,
+                                int is_unrolled)
+{
+    const vox_two head = vox_next_two(terms);
+    int32_t sum = head.second;
+    int j = 0;
+    x[i] = features[head.first];
+    if (!is_unrolled) {
+        for (; j <= i; j += 2)
+            sum = vox_add_terms(sum, terms, x, j, i);
+        return sum * x[i];
+    }
+#if VOX_DUAL
+    VOX_UNROLL(3)
+    for (; j + 2 <= i; j += 4) {
+        const vox_two pairs = vox_next_two(terms);
+        sum = vox_smlad(sum, pairs.first, vox_pack(x[j], x[j + 1]));
+        sum = vox_smlad(sum, pairs.second, j + 2 < i ? vox_pack(x[j + 2], x[j + 3]) : x[i]);
+    }
+#endif
+    VOX_UNROLL(6)
+    for (; j <= i; j += 2)
+        sum = vox_add_terms(sum, terms, x, j, i);
+    return sum * x[i];
+}
+
+VOX_NOINLINE int32_t vox_large_form_value(const int32_t *terms, const int8_t *features)
+{
+    const vox_two head = vox_next_two(&terms);
+    int32_t value = head.second, x[VOX_FEATURES];
+    for (int i = 0; i < head.first; i++)
+        value += vox_form_row(&terms, features, x, i, 0);
     return value;
 }
-/* NOLINTEND(misc-redundant-expression) */
+
+/* The same loop, unrolled so that x stays in registers. The compiler keeps only the rows and the
+ * exits that this model's forms need. */
+VOX_CROWDED int32_t vox_form_value(const vox_form *form, const int8_t *features)
+{
+    const int32_t *terms = *form;
+    if (!VOX_TUNED || !VOX_SMALL_FORMS || (VOX_LARGE_FORMS && *terms > VOX_MOST_UNROLLED))
+        return vox_large_form_value(terms, features);
+    const vox_two head = vox_next_two(&terms);
+    int32_t value = head.second, x[VOX_MOST_UNROLLED];
+    VOX_UNROLL(12)
+    for (int i = 0; i < VOX_MOST_UNROLLED; i++) {
+        value += vox_form_row(&terms, features, x, i, 1);
+        VOX_SETTLE(value);
+        const int sizes = VOX_SMALL_FORMS >> (i + 1);
+        if (sizes <= 1 || (sizes & 1 && head.first == i + 1))
+            break;
+    }
+    return value;
+}
 
 #endif

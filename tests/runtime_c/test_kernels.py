@@ -12,9 +12,16 @@ LAGS = """
 
 void lags(const int16_t *frame, int32_t *found)
 {
-    VOX_SAMPLES(VOX_ZEROS_BEFORE + VOX_FRAME + VOX_ZEROS_AFTER) padded = {{0}};
-    vox_copy(padded.samples + VOX_ZEROS_BEFORE, frame, VOX_FRAME);
-    vox_find_lags(padded.samples + VOX_ZEROS_BEFORE, found);
+    vox_windowed_frame windowed;
+    for (int n = 0; n < VOX_FRAME; n++) {
+#if VOX_DUAL
+        windowed.energy = found[0];
+        windowed.samples[n] = frame[n];
+#else
+        (n % 2 ? windowed.odd : windowed.even)[n / 2] = frame[n];
+#endif
+    }
+    vox_find_lags(&windowed, found);
 }
 """
 PROGRAM = """
@@ -25,20 +32,30 @@ void sums(const int16_t *frame, int64_t *found)
     int32_t plain;
     found[0] = (int64_t)vox_sum_squares(frame, &plain);
     found[1] = plain;
-    found[2] = vox_sum_neighbours(frame);
+    found[2] = (int64_t)vox_sum_squared_steps(frame, (uint64_t)found[0]);
 }
 
-/* Each divisor, with sizes on and just under its multiples. */
-int wrong_quotients(void)
+/* Each divisor, with sizes on and just under its multiples, and the greatest. */
+int wrong_reflections(void)
 {
     int wrong = 0;
-    for (uint32_t divisor = 1 << 15; divisor < 1 << 16; divisor++) {
-        const uint32_t most = INT32_MAX / divisor, some = 1 + divisor * 40503 % most;
-        wrong += vox_divide_by_16_bits(INT32_MAX, divisor) != most;
-        wrong += vox_divide_by_16_bits(some * divisor, divisor) != some;
-        wrong += vox_divide_by_16_bits(some * divisor - 1, divisor) != some - 1;
+    for (int32_t divisor = 1 << 15; divisor < 1 << 16; divisor++) {
+        const int32_t error = divisor << 15 | 0x7FFF;
+        const int32_t some = 1 + (int32_t)((uint32_t)divisor * 40503 % 32767);
+        wrong += vox_reflection_q15(some * divisor, error, 0) != -some;
+        wrong += vox_reflection_q15(1 - some * divisor, error, 0) != some - 1;
+        wrong += vox_reflection_q15(error - 1, error, 0) != -32767;
+        wrong += vox_reflection_q15(1 - error, error, 0) != 32767;
     }
     return wrong;
+}
+
+void predictors(const int16_t *reflections, int32_t *found)
+{
+    int32_t reflections_q15[VOX_ORDER];
+    for (int n = 0; n < VOX_ORDER; n++)
+        reflections_q15[n] = reflections[n];
+    vox_reflections_to_lpc(reflections_q15, found);
 }
 """
 
@@ -47,7 +64,7 @@ int wrong_quotients(void)
 def chip(request, tmp_path_factory):
     source = tmp_path_factory.mktemp("kernels") / "program.c"
     source.write_text(LAGS + PROGRAM, encoding="ascii")
-    keep, flags = ["lags", "sums", "wrong_quotients"], runtime.include_flags()
+    keep, flags = ["lags", "sums", "wrong_reflections", "predictors"], runtime.include_flags()
     return Chip(build_image(CORES[request.param], [source], source.parent, keep=keep, flags=flags))
 
 
@@ -76,22 +93,34 @@ def test_the_lags_are_exact_where_neighbours_sum_past_16_bits(chip, click):
         assert_exact_lags(chip, frame, ORDER)
 
 
-@pytest.mark.parametrize("pattern", [(-32768,), (32767,), (-32768, 32767), (32767, -32768)])
-def test_the_sums_are_exact_at_full_scale(chip, pattern):
+@pytest.mark.parametrize(
+    "pattern", [(-32768,), (32767,), (-32768, 32767), (32767, -32768), (3454, -3454), (3500, -3500)]
+)
+def test_the_sums_are_exact_at_full_scale_and_about_32_bits(chip, pattern):
     frame = np.resize(pattern, FRAME).astype(np.int64)
-    sums = [frame @ frame, frame.sum(), frame[1:] @ frame[:-1]]
+    sums = [frame @ frame, frame.sum(), np.diff(frame) @ np.diff(frame)]
     assert run(chip, "sums", frame, np.zeros(3, "<i8")) == sums
 
 
 def test_division_by_reciprocal_is_exact(chip):
-    assert chip.call("wrong_quotients") == 0
+    assert chip.call("wrong_reflections") == 0
+
+
+@pytest.mark.parametrize("size", [3000, 16000, 20000, 26000, 32767])
+def test_the_predictors_saturate_only_where_they_must(chip, size):
+    expected = np.zeros(0, np.int64)
+    for _ in range(ORDER):
+        stepped = expected + 2 * (expected[::-1] * size >> 16)
+        expected = np.append(stepped.clip(-(2**27), 2**27 - 1), 32 * size)
+    found = run(chip, "predictors", np.full(ORDER, size), np.zeros(ORDER, "<i4"))
+    assert found == expected.tolist()
 
 
 @pytest.mark.parametrize("core", CORES)
-@pytest.mark.parametrize(("length", "order"), [(68, 5), (256, 11), (500, 19)])
+@pytest.mark.parametrize(("length", "order"), [(68, 5), (256, 11), (200, 12), (500, 19)])
 def test_the_lags_of_frames_and_orders_that_no_preset_has(core, length, order, tmp_path):
     (source := tmp_path / "program.c").write_text(LAGS, encoding="ascii")
     flags = [*runtime.include_flags(), "-DVOX_MODEL", f"-DVOX_FRAME={length}"]
-    flags += [f"-DVOX_ORDER={order}"]
+    flags += [f"-DVOX_ORDER={order}", f"-DVOX_PROSODY={length % 3 == 1:d}"]
     chip = Chip(build_image(CORES[core], [source], tmp_path, keep=["lags"], flags=flags))
     assert_exact_lags(chip, np.random.default_rng(0).integers(-2000, 2000, length), order)

@@ -155,7 +155,7 @@ def neural(count):
 TWENTY = [5, 5, 6, 7, 8, 10, 5, 6, 7, 6] * 2
 BUILDS = {
     "gaussian, decimating": lambda: gaussian(NARROW.plain, TWENTY),
-    "gaussian, large forms": lambda: gaussian(WIDE.plain, [12, 40]),
+    "gaussian, large forms": lambda: gaussian(WIDE.plain, [12, 40] * 4),
     "trees, decimating": lambda: trees(METHODS["trees"].front_ends[8000]),
     "trees": lambda: trees(WIDE.plain),
     "hybrid, prosody, decimating": lambda: hybrid(NARROW, TWENTY),

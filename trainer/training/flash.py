@@ -33,7 +33,7 @@ def runtime_bytes(front_end: FrontEnd, speakers: Sequence[str]) -> int:
 
 def gaussian_bytes(sizes: Sequence[int]) -> int:
     """The forms, the gains and the B matrix."""
-    return 200 + _forms_bytes(sizes) + len(sizes) * (len(sizes) + 2)
+    return 260 + _forms_bytes(sizes) + len(sizes) * (len(sizes) + 2)
 
 
 def trees_bytes(speakers: int) -> int:
@@ -71,10 +71,10 @@ def _crowds_bytes(enrolled: int) -> int:
 
 
 def _forms_bytes(sizes: Sequence[int]) -> int:
-    """Each form's tables, one kernel for the small forms, and a loop for the large."""
-    tables = sum(24 + size * (size + 6) for size in sizes)
+    """Each form's table, one kernel for the small forms, and a loop for the large."""
+    tables = sum(12 + 8 * size + (size + 1) ** 2 // 4 * 4 for size in sizes)
     unrolled = max((size for size in sizes if size <= _UNROLLED_FEATURES), default=0)
-    return tables + 6 * unrolled * (unrolled + 6) + 300 * (max(sizes) > _UNROLLED_FEATURES)
+    return tables + 6 * unrolled * (unrolled + 6) + 200 * (max(sizes) > _UNROLLED_FEATURES)
 
 
 class TooLittleFlash(VoxchipError):

@@ -16,10 +16,7 @@ enum { VOX_POINTS = 256, VOX_QUARTER = VOX_POINTS / 4 };
  * their own squares. */
 VOX_NOINLINE int vox_spectrum_shift(const int16_t *x, uint64_t squares)
 {
-    const int32_t first = x[0], last = x[2 * VOX_POINTS - 1];
-    const uint32_t ends = (uint32_t)(first * first) + (uint32_t)(last * last);
-    const int64_t half = (int64_t)squares - vox_sum_neighbours(x);
-    return (vox_wide_bit_length(((uint64_t)(2 * half) - ends) | 1) + 1) >> 1;
+    return (vox_wide_bit_length(vox_sum_squared_steps(x, squares) | 1) + 1) >> 1;
 }
 
 /* The two samples at x, each less the one before it, under the window. */

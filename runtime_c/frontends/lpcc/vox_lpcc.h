@@ -76,9 +76,9 @@ static inline void vox_front_end_analyse(vox_front_end_state *state, const int16
 #endif
 }
 
-static inline int8_t vox_feature(int32_t value, int shift)
+VOX_INLINE int8_t vox_feature(int32_t value, int shift)
 {
-    return (int8_t)vox_saturate(vox_shift_round(value, shift), 8);
+    return (int8_t)vox_shift_saturate(value + (1 << (shift - 1)), shift, 8);
 }
 
 /* The cepstra, and then the pitch, voicing and gain if there is prosody. */
@@ -101,8 +101,10 @@ VOX_NOINLINE void vox_finish_features(vox_front_end_state *state, int8_t *featur
     const int16_t *last = after != now && vox_was_speech(state, 0) ? vox_row(state, 0) : after;
 
     for (int n = 0; n < VOX_CEPSTRA; n++) {
+        int32_t delta = after[n] - before[n];
+        VOX_SETTLE(delta);
+        features[VOX_ORDER + n] = vox_feature(delta + 2 * (last[n] - first[n]), 8);
         features[n] = vox_feature(now[n], 6);
-        features[VOX_ORDER + n] = vox_feature(after[n] - before[n] + 2 * (last[n] - first[n]), 8);
     }
 #if VOX_PROSODY
     const int n = VOX_ROW_ENERGY;

@@ -2,6 +2,7 @@
 #ifndef VOX_WINDOW_H
 #define VOX_WINDOW_H
 
+#include "vox_lags.h"
 #include "vox_vad.h"
 
 /* The shift that leaves a windowed frame's energy below 2^30: from 1 to 20. For centred samples u,
@@ -9,14 +10,12 @@
  * neighbours, plus 16 times the energy. */
 static inline int vox_window_shift(const int16_t *x, const vox_loudness *loudness)
 {
-    const uint32_t ends = (uint32_t)(x[0] * x[0]) + (uint32_t)(x[VOX_FRAME - 1] * x[VOX_FRAME - 1]);
-    const uint64_t neighbours = (uint64_t)vox_sum_neighbours(x);
-    const uint64_t steps = 2 * (loudness->squares - neighbours) - ends; /* below 2^42 */
+    const uint64_t steps = vox_sum_squared_steps(x, loudness->squares);
     return (vox_wide_bit_length(15 * steps + loudness->energy) - 5) >> 1;
 }
 
 /* vox_window pre-emphasises by 15/16 and removes the mean, which leaves a value within 2^20, and
- * windows. It returns the energy of the result. */
+ * windows. */
 
 #if VOX_DUAL
 
@@ -30,10 +29,10 @@ VOX_INLINE int32_t vox_window_pair(int32_t before, int32_t pair, int32_t offset,
                     vox_shift_round(second_q4 * window_q10[1], shift));
 }
 
-VOX_NOINLINE int32_t vox_window(const int16_t *x, int32_t mean, int shift, int16_t *windowed)
+VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_windowed_frame *frame)
 {
     const int32_t *pairs = (const int32_t *)(const void *)x;
-    int32_t *results = (int32_t *)(void *)windowed;
+    int32_t *results = (int32_t *)(void *)frame->samples;
     const uint16_t *window_q10 = vox_window_q10;
     int32_t before = vox_pack(0, x[0]), energy = 0;
     do {
@@ -50,7 +49,7 @@ VOX_NOINLINE int32_t vox_window(const int16_t *x, int32_t mean, int shift, int16
             before = two.second;
         }
     } while ((window_q10 += VOX_TURN) != vox_window_q10 + VOX_FRAME);
-    return energy;
+    frame->energy = energy;
 }
 
 #elif VOX_THUMB1
@@ -64,38 +63,39 @@ VOX_NOINLINE int32_t vox_window(const int16_t *x, int32_t mean, int shift, int16
     "ldrh  r7, [r1, #" offset "]\n"              \
     "muls  " carried ", r7\n"                    \
     "add   " carried ", lr\n"                    \
-    "asrs  " carried ", r2\n"                    \
-    "strh  " carried ", [r3, #" offset "]\n"     \
-    "muls  " carried ", " carried "\n"           \
-    "add   r8, " carried "\n"
+    "asrs  " carried ", r2\n"
 
-#define VOX_WINDOW_PAIR(carried, second, offset) \
-    "ldmia r0!, {" second "}\n"                  \
-    "sxth  r6, " second "\n"                     \
-    "asrs  " second ", #16\n"                    \
-    VOX_WINDOW_STEP(carried, "r6", offset) VOX_WINDOW_STEP("r6", second, offset " + 2")
+#define VOX_WINDOW_PAIR(carried, second, offset)  \
+    "ldmia r0!, {" second "}\n"                   \
+    "sxth  r6, " second "\n"                      \
+    "asrs  " second ", #16\n"                     \
+    VOX_WINDOW_STEP(carried, "r6", offset)        \
+    VOX_WINDOW_STEP("r6", second, offset " + 2")  \
+    "mov   r7, r8\n"                              \
+    "str   r6, [r3, r7]\n"                        \
+    "stmia r3!, {" carried "}\n"
 
-/* 13.5 instructions a sample, where gcc takes 17. It saves r7, r8 and r10 itself, since a compiler's
+/* 12 instructions a sample, where gcc takes 15. It saves r7, r8 and r10 itself, since a compiler's
  * options decide whether it will. */
-VOX_NOINLINE int32_t vox_window(const int16_t *x, int32_t mean, int shift, int16_t *windowed)
+VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_windowed_frame *frame)
 {
     const int32_t first = x[0];
     register const int16_t *r0 __asm__("r0") = x;
     register const uint16_t *r1 __asm__("r1") = vox_window_q10;
     register int r2 __asm__("r2") = shift;
-    register int16_t *r3 __asm__("r3") = windowed;
+    register int32_t *r3 __asm__("r3") = frame->even;
     register int32_t r4 __asm__("r4") = -15 * first - mean;
     register int32_t r5 __asm__("r5") = -mean;
     register const int16_t *r6 __asm__("r6") = x + VOX_FRAME;
+    register size_t r12 __asm__("r12") = sizeof frame->even;
     __asm__ volatile(".syntax unified\n"
+                     "mov   lr, r7\n"
+                     "mov   r7, r8\n"
+                     "mov   r8, r12\n" /* from an even sample to its odd one */
                      "mov   r12, r5\n"
-                     "mov   lr, r6\n"
-                     "mov   r5, r8\n"
-                     "mov   r6, r10\n"
-                     "push  {r5, r6, r7}\n"
-                     "mov   r10, lr\n" /* the end */
-                     "movs  r7, #0\n"
-                     "mov   r8, r7\n" /* the energy */
+                     "mov   r5, r10\n"
+                     "mov   r10, r6\n" /* the end */
+                     "push  {r5, r7, lr}\n"
                      "movs  r7, #1\n"
                      "lsls  r7, r2\n"
                      "lsrs  r7, #1\n"
@@ -104,32 +104,29 @@ VOX_NOINLINE int32_t vox_window(const int16_t *x, int32_t mean, int shift, int16
                      VOX_WINDOW_PAIR("r4", "r5", "0")
                      VOX_WINDOW_PAIR("r5", "r4", "4")
                      "adds  r1, #8\n"
-                     "adds  r3, #8\n"
                      "cmp   r0, r10\n"
                      "bne   1b\n"
-                     "mov   r4, r8\n"
                      "pop   {r5, r6, r7}\n"
-                     "mov   r8, r5\n"
-                     "mov   r10, r6\n"
-                     : "+l"(r0), "+l"(r1), "+l"(r2), "+l"(r3), "+l"(r4), "+l"(r5), "+l"(r6)
+                     "mov   r10, r5\n"
+                     "mov   r8, r6\n"
+                     : "+l"(r0), "+l"(r1), "+l"(r2), "+l"(r3), "+l"(r4), "+l"(r5), "+l"(r6),
+                       "+r"(r12)
                      :
-                     : "r12", "lr", "cc", "memory");
-    return r4;
+                     : "lr", "cc", "memory");
 }
 
 #else
 
-VOX_NOINLINE int32_t vox_window(const int16_t *x, int32_t mean, int shift, int16_t *windowed)
+VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_windowed_frame *frame)
 {
-    int32_t carried_q4 = -15 * x[0] - mean, energy = 0;
-    VOX_UNROLL(4)
-    for (int n = 0; n < VOX_FRAME; n++) {
-        const int32_t value = vox_shift_round((16 * x[n] + carried_q4) * vox_window_q10[n], shift);
-        carried_q4 = -15 * x[n] - mean;
-        windowed[n] = vox_narrow(value);
-        energy += value * value;
+    int32_t carried_q4 = -15 * x[0] - mean;
+    const uint16_t *window_q10 = vox_window_q10;
+    VOX_UNROLL(2)
+    for (int n = 0; n < VOX_HALF_FRAME; n++, x += 2, window_q10 += 2) {
+        frame->even[n] = vox_shift_round((16 * x[0] + carried_q4) * window_q10[0], shift);
+        frame->odd[n] = vox_shift_round((16 * x[1] - 15 * x[0] - mean) * window_q10[1], shift);
+        carried_q4 = -15 * x[1] - mean;
     }
-    return energy;
 }
 
 #endif
