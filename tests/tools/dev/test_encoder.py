@@ -13,11 +13,12 @@ import typer
 from typer.testing import CliRunner
 
 from signals import bursts, tone
+from voxchip.tools.dev.encoder import __main__ as main
 from voxchip.tools.dev.encoder import building, material, network, spectra
-from voxchip.tools.dev.encoder.__main__ import rebuild
-from voxchip.tools.dev.encoder.augmentation import features
+from voxchip.tools.dev.encoder.augmentation import MATES, Augmenter, features
 from voxchip.tools.dev.encoder.pieces import find_sources
 from voxchip.tools.dev.encoder.quantisation import quantise
+from voxchip.tools.dev.encoder.student import Size
 from voxchip.tools.dev.encoder.training import Recipe, Trainer
 from voxchip.trainer.engines.neural.encoder import Encoder, EncoderStream
 from voxchip.trainer.frontends.logmel.presets import LOG_MEL
@@ -25,7 +26,9 @@ from voxchip.trainer.frontends.stream import FeatureStream, extract
 from voxchip.trainer.recordings import synthetic
 from voxchip.trainer.workers import Workers
 
-RECIPE = Recipe(network.Shape(16, (1, 2), 16, 7, 12), 80, rate=0.01, decay=0.03, batch=640)
+LARGE = Size("large", network.Shape(16, (1, 2), 16, 7, 12), rate=0.02, decay=0.03)
+SMALL = Size("small", network.Shape(16, (1,), 8, 3, 8), rate=0.02, decay=0.03)
+RECIPE = Recipe((LARGE, SMALL), 80, batch=640)
 TEACHER = """
 <ir_version: 8, opset_import: ["": 13]>
 teacher (float[batch, frames, 80] feats) => (float[batch, 24] embs) {
@@ -52,11 +55,11 @@ def builder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def built(builder):
-    """The encoder, and the trainer that holds its floating-point self."""
-    encoder = builder.build(RECIPE)
+    """The encoders, and the trainer that holds their floating-point selves."""
+    encoders = builder.build(RECIPE)
     trainer = Trainer(RECIPE, builder.material(), [])
     trainer.resume(builder.checkpoint(RECIPE))
-    return encoder, trainer
+    return encoders, trainer
 
 
 def test_the_teacher_hears_kaldis_filter_bank():
@@ -116,6 +119,20 @@ def test_training_brings_the_student_nearer_to_the_teacher(builder, built):
     assert longer.advance() > untrained.advance() + 0.2
 
 
+def test_the_small_student_follows_the_large_one(built):
+    crops = built[1].sample()
+    large, small = (each.network.eval()(crops) for each in built[1].students)
+    assert torch.cosine_similarity(large[:, -SMALL.shape.size :], small).mean() > 0.5
+
+
+def test_neighbouring_crops_share_a_device(builder):
+    """All are of one piece, so their mean spectra differ mostly by their devices."""
+    torch.manual_seed(0)
+    crops = Augmenter(builder.material(), []).crops(torch.zeros(60 * MATES, dtype=torch.long), 100)
+    means = crops.mean(1).view(-1, MATES, crops.shape[2])
+    assert means.var(1).mean() < means.var(0).mean() / 4
+
+
 def test_a_resumed_run_ends_as_an_unbroken_one(builder, built, tmp_path):
     broken = replace(builder, work=tmp_path)
     trainer = Trainer(RECIPE, broken.material(), [])
@@ -131,29 +148,31 @@ def test_a_resumed_run_ends_as_an_unbroken_one(builder, built, tmp_path):
 def test_the_integers_agree_with_their_floating_point_self(built):
     """Unwhitened, since so few voices leave axes that hold little but the rounding's noise."""
     trainer = built[1]
-    encoder = quantise(trainer.network, trainer.sample())
+    floating = trainer.students[0].network
+    encoder = quantise(floating, trainer.sample())
     for voice in range(20, 24):
         frames = extract(LOG_MEL, synthetic.speak(voice, 4))[:101]
         found = encoder.embeddings_q14(EncoderStream(encoder).tally(frames)[None])[0] / 2**14
         with torch.no_grad():
-            exact = trainer.network.eval()(torch.from_numpy(frames).float()[None])[0].numpy()
+            exact = floating.eval()(torch.from_numpy(frames).float()[None])[0].numpy()
         assert found @ exact / np.linalg.norm(found) / np.linalg.norm(exact) > 0.98
 
 
 def command(*arguments):
-    (app := typer.Typer()).command()(rebuild)
+    (app := typer.Typer()).command()(main.rebuild)
     return CliRunner().invoke(app, list(map(str, arguments)))
 
 
-def test_one_command_writes_an_encoder(builder, tmp_path, monkeypatch):
-    monkeypatch.setitem(building.RECIPES, "small", RECIPE)
+def test_one_command_writes_the_encoders(builder, tmp_path, monkeypatch):
+    monkeypatch.setattr(main, "RECIPE", RECIPE)
     speech = "--labelled", builder.teacher.with_name("speech")
-    options = "--size", "small", "--steps", 3, "--output", tmp_path
+    options = "--steps", 3, "--output", tmp_path
     finished = command(builder.teacher, builder.work, *speech, *options)
     assert finished.exit_code == 0
     assert "3 of 3" in finished.output
-    encoder = msgspec.json.decode((tmp_path / "encoder-small.json").read_bytes(), type=Encoder)
-    assert encoder.head.size == RECIPE.shape.size
+    for size in RECIPE.sizes:
+        stored = (tmp_path / f"encoder-{size.name}.json").read_bytes()
+        assert msgspec.json.decode(stored, type=Encoder).head.size == size.shape.size
 
 
 def test_it_says_so_when_there_is_no_speech(builder, tmp_path):

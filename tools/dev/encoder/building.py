@@ -8,14 +8,18 @@ from pathlib import Path
 from voxchip.tools.dev.encoder import material, pieces
 from voxchip.tools.dev.encoder.network import Shape
 from voxchip.tools.dev.encoder.quantisation import quantise
+from voxchip.tools.dev.encoder.student import Size
 from voxchip.tools.dev.encoder.training import Recipe, Trainer
 from voxchip.trainer.engines.neural.encoder import Encoder
 from voxchip.trainer.workers import Workers
 
-RECIPES = {
-    "large": Recipe(Shape(160, (1, 2, 3), 256, 39, 192), steps=28_000, rate=0.004, decay=0.08),
-    "small": Recipe(Shape(80, (1, 2), 128, 31, 128), steps=24_000, rate=0.005, decay=0.03),
-}
+RECIPE = Recipe(
+    (
+        Size("large", Shape(160, (1, 2, 3), 256, 39, 192), rate=0.003, decay=0.06),
+        Size("small", Shape(80, (1, 2), 128, 31, 128), rate=0.005, decay=0.03),
+    ),
+    steps=46_000,
+)
 
 _STEPS_A_CHECKPOINT = 500
 
@@ -51,7 +55,7 @@ class Builder:
     def checkpoint(self, recipe: Recipe) -> Path:
         return self.folder / f"{_digest(recipe, self.noises)}.pt"
 
-    def build(self, recipe: Recipe) -> Encoder:
+    def build(self, recipe: Recipe) -> dict[str, Encoder]:
         trainer = Trainer(recipe, self.material(), self.noises)
         if (checkpoint := self.checkpoint(recipe)).exists():
             trainer.resume(checkpoint)
@@ -61,5 +65,7 @@ class Builder:
             trainer.save(checkpoint)
             if self.workers.progress:
                 self.workers.progress(f"Training, cosine {cosine:.3f}", trainer.step, recipe.steps)
-        trainer.network.whiten(crops := trainer.sample())
-        return quantise(trainer.network, crops)
+        crops = trainer.sample()
+        for student in trainer.students:
+            student.network.whiten(crops)
+        return {each.size.name: quantise(each.network, crops) for each in trainer.students}
