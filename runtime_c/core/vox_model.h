@@ -180,6 +180,7 @@ extern const int32_t vox_speaker_lifts[VOX_PLACES]; /* within 2^24 */
 #define VOX_PRODUCT_WEIGHT_Q8 (500)       /* within 2^13: of those two measures' product */
 #define VOX_MOST_LENGTH_Q4 160            /* below 2^8: a longer print counts as this */
 #define VOX_SHORT_LENGTH_Q4 144           /* below 2^8 */
+#define VOX_MOST_SHORTFALL_Q4 12          /* below 2^8 */
 #define VOX_SHORTFALL_WEIGHT (70)         /* within 2^16: of how far a print falls short of that */
 #define VOX_ENERGY_WEIGHT_Q8 (60)         /* within 2^13. It serves a print without measures, */
 #define VOX_UNMEASURED_LIFT (-20000)      /* as does this, within 2^20 */

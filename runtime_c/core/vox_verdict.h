@@ -87,7 +87,8 @@ static inline int32_t vox_predict_lift(const vox_state *state, const uint8_t *pr
     if (!VOX_PLAIN_PRINTS || (VOX_MEASURED_PRINTS && print[4] == VOX_PRINT_MEASURED)) {
         const int32_t length_q4 = vox_min(print[VOX_PRINT_LENGTH], VOX_MOST_LENGTH_Q4);
         const int32_t slope_q8 = VOX_SELF_SCORE_WEIGHT_Q8 + VOX_PRODUCT_WEIGHT_Q8 * length_q4;
-        return lift + VOX_SHORTFALL_WEIGHT * vox_max(VOX_SHORT_LENGTH_Q4 - length_q4, 0) +
+        const int32_t shortfall_q4 = vox_max(VOX_SHORT_LENGTH_Q4 - length_q4, 0);
+        return lift + VOX_SHORTFALL_WEIGHT * vox_min(shortfall_q4, VOX_MOST_SHORTFALL_Q4) +
                ((slope_q8 * print[VOX_PRINT_SELF_SCORE] + VOX_LENGTH_WEIGHT_Q8 * length_q4) >> 8);
     }
     return lift + VOX_UNMEASURED_LIFT + ((VOX_ENERGY_WEIGHT_Q8 * vox_energy_q16(print)) >> 8);

@@ -17,7 +17,7 @@ TRAPPING = ("-O0", "-fsanitize=undefined", "-fsanitize-undefined-trap-on-error")
 
 def largest(sign):
     weights = [sign * (2**bits - 1) for bits in (15, 20, 20, 13, 16, 13, 20)]
-    return Lift(weights[0], 2**16 - 1, *weights[1:4], 255, 255, *weights[4:])
+    return Lift(weights[0], 2**16 - 1, *weights[1:4], 255, 255, 255, *weights[4:])
 
 
 @pytest.mark.parametrize("lift", [None, largest(1), largest(-1)], ids=["shipped", "most", "least"])

@@ -69,23 +69,24 @@ class Lift(Part, frozen=True):
 
     most_length_q4: int
     short_length_q4: int
+    most_shortfall_q4: int
     shortfall: int
     """Of how far its length falls short of that. A short enrollment is often of one phrase."""
 
     energy_q8: int
     unmeasured: int
-    """These two stand in for the six before, in a voiceprint that lacks their measures."""
+    """These two stand in for the seven before, in a voiceprint that lacks their measures."""
 
     def __post_init__(self) -> None:
         small = self.motion_q8, self.most_motion // 2, 4 * self.product_q8, 4 * self.energy_q8
         large = self.self_score_q8, self.length_q8, 16 * self.shortfall, self.unmeasured
         fits = max(map(abs, small)) < 2**15 and max(map(abs, large)) < 2**20
         require(fits and self.most_motion >= 0, "a weight of the lift is out of range")
-        lengths = self.most_length_q4, self.short_length_q4
+        lengths = self.most_length_q4, self.short_length_q4, self.most_shortfall_q4
         require(all(0 <= each < 256 for each in lengths), "a length of the lift is out of range")
 
     def margin(self, length_q4: Ints) -> Ints:
-        return self.shortfall * np.maximum(self.short_length_q4 - length_q4, 0)
+        return self.shortfall * np.clip(self.short_length_q4 - length_q4, 0, self.most_shortfall_q4)
 
     def of(self, motion: int | Ints, measures: Measures[int] | Measures[Ints]) -> Ints:
         self_score_q8, length_q4, energy_q16 = measures

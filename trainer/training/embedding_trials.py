@@ -48,7 +48,7 @@ The rate is held over the others, so that every device does not pay for those. A
 too small for many devices is also too narrow to be harsher than life, so all of its count.
 """
 
-_SHORT_SECONDS, _SPREADS_AN_OCTAVE = 12, {16000: 0.7, 8000: 1.1}
+_SHORT_SECONDS, _FULL_MARGIN_SECONDS, _MARGIN_SPREADS = 12, 7.5, {16000: 1.15, 8000: 1.7}
 """The margin of a shorter enrollment, which is often one phrase said several times.
 
 The population understates what that lifts, since each who repeats a word had another microphone.
@@ -142,7 +142,7 @@ def fit_calibration(model: Schema, claims: Claims, people: int) -> Calibration:
     measures = np.column_stack([motions, self_scores, lengths, self_scores * lengths])
     weights = regress(claims.scores, steps, measures)
     motion_q8, self_score_q8, length_q8, product_q8 = (round(256 * n) for n in weights.tolist())
-    lift = Lift(motion_q8, most_motion, self_score_q8, length_q8, product_q8, 0, 0, 0, 0, 0)
+    lift = Lift(motion_q8, most_motion, self_score_q8, length_q8, product_q8, 0, 0, 0, 0, 0, 0)
     if not lengths.any():
         return Calibration(lift, _impostor_scores(model, claims, lift, people))
 
@@ -164,7 +164,7 @@ def _without_self_scores(model: Schema, claims: Claims, people: int) -> Calibrat
     is longer than a short one, earns no lower threshold, and the rate is held over all the devices.
     """
     enrolled_motions, lengths, _ = claims.measures.T
-    most_motion, most_length_q4 = int(np.median(claims.motions)), _short_length_q4(model)
+    most_motion, most_length_q4 = int(np.median(claims.motions)), _length_q4(model, _SHORT_SECONDS)
     measures = (
         claims.motions.clip(0, most_motion),
         enrolled_motions,
@@ -173,18 +173,20 @@ def _without_self_scores(model: Schema, claims: Claims, people: int) -> Calibrat
     steps = claims.lengths[:, None] == np.unique(claims.lengths)
     weights = regress(claims.scores, steps, np.column_stack(measures))
     motion_q8, enrolled_q8, length_q8 = (round(256 * n) for n in weights.tolist())
-    lift = Lift(motion_q8, most_motion, enrolled_q8, length_q8, 0, most_length_q4, 0, 0, 0, 0)
+    lift = Lift(motion_q8, most_motion, enrolled_q8, length_q8, 0, most_length_q4, 0, 0, 0, 0, 0)
     impostors = _impostor_scores(model, claims, lift, people)
     return Calibration(_with_margin(model, lift, fit_tail(claims.less(lift), people)[1]), impostors)
 
 
-def _short_length_q4(model: Schema) -> int:
-    return round(16 * math.log2(model.front_end.frames_in(_SHORT_SECONDS)))
+def _length_q4(model: Schema, seconds: float) -> int:
+    return round(16 * math.log2(model.front_end.frames_in(seconds)))
 
 
 def _with_margin(model: Schema, lift: Lift, spread: float) -> Lift:
-    shortfall = round(_SPREADS_AN_OCTAVE[model.front_end.rate] * spread / 16)
-    return replace(lift, short_length_q4=_short_length_q4(model), shortfall=shortfall)
+    short_q4 = _length_q4(model, _SHORT_SECONDS)
+    most_q4 = short_q4 - _length_q4(model, _FULL_MARGIN_SECONDS)
+    weight = round(_MARGIN_SPREADS[model.front_end.rate] * spread / most_q4)
+    return replace(lift, short_length_q4=short_q4, most_shortfall_q4=most_q4, shortfall=weight)
 
 
 def on_one_device(model: Schema, known: Calibration, speech: Sequence[Frames]) -> Calibration:

@@ -50,12 +50,13 @@ def test_each_level_has_its_own_floors():
         (100, (40, 150, 999), -50 + 400 - 300 + 3000),
         (9000, (40, 176, 999), -500 + 400 - 320 + 3200),
         (-5, (40, 130, 999), 400 - 260 + 2600 + 70),
+        (-5, (40, 100, 999), 400 - 200 + 2000 + 84),
         (100, (0, 0, 1000), -50 + 250 + 9),
     ],
-    ids=["usual", "past both limits", "short", "plain"],
+    ids=["usual", "past both limits", "short", "very short", "plain"],
 )
 def test_the_lift(motion, measures, lift):
-    weights = Lift(-128, 1000, 2560, -512, 128, 160, 140, 7, 64, 9)
+    weights = Lift(-128, 1000, 2560, -512, 128, 160, 140, 12, 7, 64, 9)
     assert weights.of(motion, Measures(*measures)) == lift
 
 

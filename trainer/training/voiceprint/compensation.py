@@ -26,15 +26,14 @@ _BROAD_CEPSTRA = 12
 _BACKGROUND_FRAMES = 8
 _CONSTANT_RIDGE_Q16 = 1 << 14
 
-_BLOCK_EMPHASIS = (1.0, 0.6, 0.7)
-_MEAN_EMPHASIS = 0.3
+_BLOCK_EMPHASIS = (1.0, 0.9, 1.0)
+_MEAN_EMPHASIS = 0.5
 _CONTRAST_POWER = 0.3
-_WORDS_SHARE = 0.3
-_VOICES_SHARE = 0.2
-"""The few ways in which voices differ most, such as by sex, would drown out all the others."""
+_HALVES_SHARE, _WORDS_SHARE = 0.1, 0.05
+"""What is said moves a voice too, but counts for less: impostors always share the channel."""
 
 _TOTALS_A_DIRECTION = 11
-_SHRINKING_POWER = 0.9
+_SHRINKING_POWER = 1.3
 
 
 def _through_channels(population: Population) -> list[list[Frames]]:
@@ -61,7 +60,7 @@ def _fit_prior(
 
     shapes = np.array([*map(shapes_of, speakers)])
     halves = [shapes_of(np.array_split(frames, 2)) for each in speakers for frames in each[:2]]
-    nuisance = _within([*shapes]) + _within(halves)
+    nuisance = _within([*shapes]) + _HALVES_SHARE * _within(halves)
     if words:
         nuisance += _WORDS_SHARE * _within([*map(shapes_of, words)])
     voices = _within([shapes.mean(axis=1)])
@@ -69,7 +68,7 @@ def _fit_prior(
     contrast = ((voices.diagonal() + 1) / (nuisance.diagonal() + 1)) ** _CONTRAST_POWER
     emphasis = contrast * np.hstack([*map(_emphasis, blocks, _BLOCK_EMPHASIS)])
     emphasis /= emphasis.max()
-    directions = _directions((nuisance + _VOICES_SHARE * voices) * np.outer(emphasis, emphasis))
+    directions = _directions(nuisance * np.outer(emphasis, emphasis))
     return Prior(
         blocks,
         _rounded(shapes.mean(axis=(0, 1))),
