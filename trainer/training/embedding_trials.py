@@ -48,7 +48,7 @@ The rate is held over the others, so that every device does not pay for those. A
 too small for many devices is also too narrow to be harsher than life, so all of its count.
 """
 
-_SHORT_SECONDS, _FULL_MARGIN_SECONDS, _MARGIN_SPREADS = 12, 7.5, {16000: 1.15, 8000: 1.7}
+_SHORT_SECONDS, _FULL_MARGIN_SECONDS, _MARGIN_SPREADS = 12, 7.5, {16000: 1.15, 8000: 2.1}
 """The margin of a shorter enrollment, which is often one phrase said several times.
 
 The population understates what that lifts, since each who repeats a word had another microphone.

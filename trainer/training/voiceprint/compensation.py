@@ -32,6 +32,9 @@ _CONTRAST_POWER = 0.3
 _HALVES_SHARE, _WORDS_SHARE = 0.1, 0.05
 """What is said moves a voice too, but counts for less: impostors always share the channel."""
 
+_VOICES_SHARE = {16000: 0, 8000: 0.04}
+"""In a narrow band, the few ways in which voices differ most, such as by age, drown the others."""
+
 _TOTALS_A_DIRECTION = 11
 _SHRINKING_POWER = 1.3
 
@@ -68,7 +71,8 @@ def _fit_prior(
     contrast = ((voices.diagonal() + 1) / (nuisance.diagonal() + 1)) ** _CONTRAST_POWER
     emphasis = contrast * np.hstack([*map(_emphasis, blocks, _BLOCK_EMPHASIS)])
     emphasis /= emphasis.max()
-    directions = _directions(nuisance * np.outer(emphasis, emphasis))
+    scatter = nuisance + _VOICES_SHARE[front_end.rate] * voices
+    directions = _directions(scatter * np.outer(emphasis, emphasis))
     return Prior(
         blocks,
         _rounded(shapes.mean(axis=(0, 1))),
