@@ -190,4 +190,5 @@ def test_six_slots_fit_a_small_chip(blank):
     cost = profile(msgspec.structs.replace(blank, scorer=scorer), [(PHRASE, RATE)], "cortex-m0")
     assert cost.flash_bytes <= 32 * 1024
     assert cost.ram_bytes + cost.stack_bytes <= 7.5 * 1024
-    assert cost.functions["enroll"].instructions > cost.functions["attach"].instructions > 0
+    calls = cost.functions
+    assert calls["enroll"].instructions > calls["scores"].instructions / 2, "it refused"

@@ -73,10 +73,10 @@ def test_reset_keeps_the_noise_floor(model, door):
 def test_totals_halve_as_pythons_do(model, door):
     speech, reference = speak(2, 10, model.sample_rate), Sources.of(model).reference()
     door.init()
-    while reference.utterance.heard < 2**15 + 500:
+    while reference.utterance.heard < model.scorer.most_frames + 500:
         door.push(speech)
         reference.push(speech)
-    assert reference.utterance.count < 2**15
+    assert reference.utterance.count < model.scorer.most_frames
     assert (door.identify(), door.scores()) == (reference.identify(), reference.scores())
 
 

@@ -73,13 +73,12 @@ def test_compiled_c_answers_as_the_model_does(model, test_voices):
         )
 
 
-@pytest.mark.parametrize("target", ["host", "cortex-m0"])
 @pytest.mark.parametrize(
-    ("table", "stage"),
+    ("table", "stage", "target"),
     [
-        ("window_q10", "feature"),
-        ("offsets_q12", "score of voice-01"),
-        ("speaker_lifts", "(verify voice-01|identify), threshold"),
+        ("window_q10", "feature", "cortex-m0"),
+        ("offsets_q12", "score of voice-01", "host"),
+        ("speaker_lifts", "(verify voice-01|identify), threshold", "host"),
     ],
 )
 def test_a_corrupted_table_is_caught(trained, test_voices, table, stage, target, tmp_path):

@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from stored import LATEST, signal_of
 from voxchip.codegen.host import prototypes
@@ -42,15 +41,6 @@ def test_every_public_function_is_measured(method):
     assert all(call.instructions > 0 for call in functions.values())
     assert profiled(method).stack_bytes == max(call.stack_bytes for call in functions.values())
     assert functions["listen"].instructions > functions["identify"].instructions
-
-
-def test_enrollment_is_measured(voices):
-    model = stored("voiceprint")
-    model = replace(model, scorer=replace(model.scorer, slot_count=2))
-    functions = profile(model, voices["voice-01"][:1], "cortex-m4").functions
-    assert {"enroll", "enroll_progress", "attach", "detach"} < set(functions)
-    assert set(functions) == public_functions(model)
-    assert functions["enroll"].instructions > functions["scores"].instructions / 2, "it refused"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -99,7 +89,9 @@ def test_silence_costs_little_but_needs_the_stack_and_clock_of_speech():
 
 
 def test_enrollment_is_measured_in_silence_too(blank):
+    """test_slots.py measures it on speech."""
     functions = profile(blank, (np.zeros(8000, np.int16), 8000), "cortex-m4").functions
+    assert set(functions) == public_functions(blank) > {"enroll", "attach", "detach"}
     assert functions["enroll"].instructions > functions["scores"].instructions / 4, "it refused"
 
 

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from support import needs
+from voxchip.codegen.sources import Sources
 from voxchip.tools.cores import CORES
-from voxchip.tools.profiling import profile
+from voxchip.tools.targets import exported, link
 from voxchip.trainer import train
 from voxchip.trainer.data.audio import Audio
 from voxchip.trainer.errors import VoxchipError
@@ -61,11 +62,8 @@ def test_the_default_budget_for_twenty():
 def test_real_builds_stay_in_the_budget(voices, trained, rate, spare):
     budget = least_flash(voices, rate=rate) + spare
     model = trained("trees", rate=rate, max_flash=budget)
-    samples, clip_rate = voices["voice-01"][0]
-    built = [
-        profile(model, [(samples[:800], clip_rate)], core, mic_rate=16000).flash_bytes
-        for core in CORES
-    ]
+    with exported(sources := Sources.of(model, mic_rate=16000)) as source:
+        built = [link(sources, source, core, source.parent).flash_bytes for core in CORES]
     assert 0.85 * budget < max(built) <= budget
 
 
