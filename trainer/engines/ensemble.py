@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,7 +20,8 @@ MAX_ALPHA_Q8 = 32767
 ENTRY_BYTES = 4
 """Of a `vox_tree`, and of a `vox_decision`."""
 
-_MOST_WALKS = 1 << 14  # At once: enough to amortise NumPy's calls, and still in the cache.
+_MOST_COMPARISONS, _LEAST_FRAMES = 1 << 20, 256
+"""At once: enough to amortise NumPy's calls, and still in the cache."""
 
 
 class Decision(NamedTuple):
@@ -68,31 +70,51 @@ class Tree(Part, frozen=True):
 
     def votes(self, frames: Frames) -> Bools:
         """The vote on each frame."""
-        return _Walk([self]).votes(frames).ravel()
+        return _Circuit([self]).votes(frames).ravel()
 
 
-class _Walk:
-    """Trees end to end, so that all frames descend all of them together, a level at a time."""
+class _Circuit:
+    """Trees as logic on rows of bits, with a bit for each frame.
+
+    Every decision is made for every frame. That is quicker than to walk, for it needs no indices.
+    The first two rows are the votes against and in favour. The decisions follow, from the leaves
+    upward, so those of one height can choose between their children together.
+    """
 
     def __init__(self, trees: Sequence[Tree]) -> None:
         table = np.array([each for tree in trees for each in tree.decisions], dtype=np.intp)
-        self._features, self._thresholds = table[:, 0].copy(), table[:, 1].astype(np.int8)
-        self._indices = table[:, 2:].ravel()
-        self._roots = np.cumsum([0] + [len(tree.decisions) for tree in trees[:-1]])
+        steps, positions = table[:, 2:], np.arange(len(table))
+        children = np.where(steps > 1, positions[:, np.newaxis] + steps + 1, steps)
+        heights = [0] * (2 + len(table))
+        for row, (low, high) in reversed([*enumerate(children.tolist(), 2)]):
+            heights[row] = 1 + max(heights[low], heights[high])
+        order = np.argsort(heights, kind="stable")
+        rows, decisions = np.argsort(order), order[2:] - 2
+        self._features = table[decisions, 0]
+        self._thresholds = table[decisions, 1:2].astype(np.int8)
+        self._roots = rows[np.cumsum([2] + [len(tree.decisions) for tree in trees[:-1]])]
+        ends = np.bincount(heights).cumsum().tolist()
+        lows, highs = rows[children[decisions].T]
+        self._levels = [
+            (start, end, lows[start - 2 : end - 2], highs[start - 2 : end - 2])
+            for start, end in pairwise(ends)
+        ]
 
     def votes(self, frames: Frames) -> Bools:
         """A row for each tree."""
-        values, (count, width) = frames.ravel(), frames.shape
-        votes = np.zeros(len(self._roots) * count, dtype=np.bool_)
-        walks, at = np.arange(len(votes)), np.repeat(self._roots, count)
-        starts = np.tile(np.arange(count) * width, len(self._roots))
-        while walks.size:
-            is_high = values[starts + self._features[at]] > self._thresholds[at]
-            index = self._indices[2 * at + is_high]
-            votes[walks[index == 1]] = True
-            walking = np.flatnonzero(index > 1)
-            walks, starts, at = walks[walking], starts[walking], (at + index - 1)[walking]
-        return votes.reshape(len(self._roots), count)
+        step = max(_MOST_COMPARISONS // len(self._features), _LEAST_FRAMES)
+        blocks = np.split(frames, range(step, len(frames), step))
+        return np.hstack([self._block_votes(each) for each in blocks])
+
+    def _block_votes(self, frames: Frames) -> Bools:
+        goes_high = np.ascontiguousarray(frames.T).take(self._features, axis=0) > self._thresholds
+        votes = np.empty((2 + len(goes_high), (len(frames) + 7) // 8), np.uint8)
+        votes[0], votes[1], votes[2:] = 0, 255, np.packbits(goes_high, axis=1)
+        for start, end, lows, highs in self._levels:
+            level, low = votes[start:end], votes.take(lows, axis=0)
+            level &= low ^ votes.take(highs, axis=0)
+            level ^= low
+        return np.unpackbits(votes[self._roots], axis=1, count=len(frames)).view(np.bool_)
 
 
 class Ensemble(Part, frozen=True):
@@ -116,15 +138,13 @@ class Ensemble(Part, frozen=True):
 
     def margins_q8(self, frames: Frames) -> Ints:
         """For each frame, the alphas of the trees that vote for it, less those of the rest."""
-        step = max(_MOST_WALKS // len(self.trees), 1)
-        blocks = np.split(frames, range(step, len(frames), step))
-        in_favour_q8 = [np.array(self.alphas_q8) @ self._walk.votes(block) for block in blocks]
-        margins_q8: Ints = 2 * np.concatenate(in_favour_q8) - sum(self.alphas_q8)
+        in_favour_q8 = np.array(self.alphas_q8, np.float64) @ self._circuit.votes(frames)  # Exact.
+        margins_q8: Ints = 2 * in_favour_q8.astype(np.int64) - sum(self.alphas_q8)
         return margins_q8
 
     @cached_property
-    def _walk(self) -> _Walk:
-        return _Walk(self.trees)
+    def _circuit(self) -> _Circuit:
+        return _Circuit(self.trees)
 
     def votes(self, frames: Frames) -> Bools:
         """Foo and Lim's Equation 11: accept a frame that wins at least half of the weight."""

@@ -42,7 +42,7 @@ def boost(
     weights = np.ones(len(labels)) if weights is None else weights
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise ValueError("boosting needs finite, non-negative weights, not all of them zero")
-    rounds = _rounds(frames, Cases.of(frames, labels), weights, max_leaves)
+    rounds = _rounds(Cases.of(frames, labels), weights, max_leaves)
     yield next(rounds, Round(Tree.leaf(False), 1, float(np.average(labels, weights=weights))))
     yield from rounds
 
@@ -58,17 +58,17 @@ def ensemble_of(rounds: Iterable[Round]) -> Ensemble:
     return Ensemble(tuple(each.tree for each in taken), tuple(each.alpha_q8 for each in taken))
 
 
-def _rounds(
-    frames: Frames, cases: Cases, weights: Floats, max_leaves: int | None
-) -> Iterator[Round]:
+def _rounds(cases: Cases, weights: Floats, max_leaves: int | None) -> Iterator[Round]:
     while True:
         cases = replace(cases, weights=weights / weights.mean())  # C4.5 counts weights as cases
         root = grow(cases, max_leaves)
         prune(root, cases)
         tree = flatten(root)
-        wrong = tree.votes(frames) != cases.labels
+        wrong = cases.labels.copy()
+        for leaf in (node for node in root.walk() if node.vote and not node.split):
+            wrong[leaf.rows] ^= True
         error = float(np.average(wrong, weights=cases.weights))
-        odds = (1 - error) / max(error, 0.5 / len(frames))
+        odds = (1 - error) / max(error, 0.5 / len(wrong))
         alpha_q8 = round(_ONE_Q8 * math.log(odds))
         if alpha_q8 < 1:
             return

@@ -1,5 +1,6 @@
 """Weighted training cases, binned once so that no node and no round of boosting sorts them."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -23,39 +24,48 @@ class Cases:
     cells: NDArray[np.integer]
     """For each case and feature, its place in a flattened histogram."""
     shape: tuple[int, int, int]
-    """Of a histogram: classes, features, bins."""
+    """Of a histogram: features, bins, classes."""
 
     @classmethod
     def of(cls, features: NDArray[np.integer], labels: Bools) -> Self:
         """Bin `features`, which has a row for each case, and give every case a weight of 1."""
         columns = np.ascontiguousarray(features.T)
-        distinct = [np.unique_inverse(column) for column in columns]
-        values = tuple(each.values.astype(np.int64) for each in distinct)
-        bins = np.column_stack([each.inverse_indices for each in distinct])
-        shape = (2, len(columns), max(map(len, values)))
-        cells = np.ravel_multi_index((labels[:, np.newaxis], np.arange(len(columns)), bins), shape)
+        values = tuple(np.unique(column).astype(np.int64) for column in columns)
+        bins = np.column_stack([*map(_bins, values, columns)])
+        shape = (len(columns), max(map(len, values)), 2)
+        cells = np.ravel_multi_index((np.arange(len(columns)), bins, labels[:, np.newaxis]), shape)
         narrow_cells = cells.astype(np.min_scalar_type(cells.max()))
         return cls(labels, np.ones(len(labels)), columns, values, narrow_cells, shape)
 
     def histogram(self, rows: Ints) -> Floats:
-        """The weight of `rows` by class, feature and bin."""
-        classes, features, bins = self.shape
-        cells = self.cells.take(rows, axis=0).ravel()
-        weights = self.weights[rows].repeat(features)
-        totals = np.bincount(cells, weights, minlength=classes * features * bins)
-        return np.asarray(totals, dtype=np.float64).reshape(self.shape)
+        """The weight of `rows` by feature, bin and class, flattened."""
+        weights = self.weights.take(rows).repeat(self.shape[0])
+        totals = np.bincount(self.cells.take(rows, axis=0).ravel(), weights, math.prod(self.shape))
+        return np.asarray(totals, np.float64)
+
+    def weigh(self, rows: Ints) -> list[float]:
+        """The weight of each class among `rows`."""
+        totals = np.bincount(self.labels.take(rows), self.weights.take(rows), 2)
+        return list(totals.tolist())
 
     def leaf(self, rows: Ints) -> Node:
         """The leaf that holds `rows`."""
-        negative, positive = np.bincount(self.labels[rows], self.weights[rows], 2).tolist()
+        negative, positive = self.weigh(rows)
         return Node(rows, negative, positive)
 
     def divide(self, rows: Ints, feature: int, threshold: int) -> tuple[Ints, Ints]:
         """Those of `rows` that go low, and those that go high."""
-        is_low = self.columns[feature][rows] <= threshold
+        is_low = self.columns[feature].take(rows) <= threshold
         return rows[is_low], rows[~is_low]
 
     def split(self, rows: Ints, feature: int, threshold: int) -> Split:
         """Divide `rows` between two new leaves."""
         low, high = self.divide(rows, feature, threshold)
         return Split(feature, threshold, self.leaf(low), self.leaf(high))
+
+
+def _bins(values: Ints, column: NDArray[np.integer]) -> Ints:
+    """The place of each of a column's values among the distinct ones."""
+    places = np.zeros(values[-1] - values[0] + 1, np.int64)
+    places[values - values[0]] = np.arange(len(values))
+    return places.take(column - values[0])

@@ -1,16 +1,23 @@
 """C4.5's choice of where to cut a node: by gain within a feature, by gain ratio among them."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from voxchip.trainer.arrays import Floats
+from voxchip.trainer.arrays import Bools, Floats, Ints
 from voxchip.trainer.training.trees.cases import Cases
 from voxchip.trainer.training.trees.nodes import TOLERANCE, Node
 
 _LEAST_SIDE = 2.0
 _MOST_ASKED_OF_A_SIDE = 25.0
 _AVERAGE_GAIN_SLACK = 0.001
+_ROUGH_SLACK = 1e-4
+"""In nats a case: over ten times the tolerance, and the error of a sum in single precision."""
+
+_Classes: TypeAlias = NDArray[np.complex128]
+"""The weight of the negative class, plus i times that of the positive."""
 
 
 class Cut(NamedTuple):
@@ -20,48 +27,105 @@ class Cut(NamedTuple):
     """In bits a case, after the charge for choosing among the feature's cuts."""
 
 
-def best_cut(node: Node, cases: Cases) -> Cut | None:
-    """The cut that C4.5 makes at `node`, or None where it leaves a leaf."""
-    if node.errors < TOLERANCE or node.weight < 2 * _LEAST_SIDE - TOLERANCE:
-        return None
-    histogram = cases.histogram(node.rows)
-    occupied = histogram[0] + histogram[1] > 0
-    low = histogram.cumsum(axis=2)
-    low_weight = low[0] + low[1]
+def is_worth_cutting(node: Node) -> bool:
+    return node.errors >= TOLERANCE and node.weight >= 2 * _LEAST_SIDE - TOLERANCE
+
+
+def best_cuts(histograms: Mapping[Node, Floats], cases: Cases) -> dict[Node, Cut]:
+    """The cut that C4.5 makes at each of some nodes that are worth it, unless it leaves a leaf.
+
+    Most nodes are so small that NumPy's calls cost more than their work, so they share them.
+    """
+    if not histograms:
+        return {}
+    totals = np.array([complex(node.negative, node.positive) for node in histograms])
+    weight = (totals.real + totals.imag)[:, np.newaxis]
+    cells = np.array([*histograms.values()]).reshape(-1, *cases.shape)
+    occupied = (cells > 0).view(np.uint16)[..., 0] > 0
+    low = cells.view(np.complex128)[..., 0]  # The classes are its parts, so one sum serves both.
+    low.cumsum(axis=2, out=low)
+    low_weight = low.real + low.imag
 
     # A cut follows an occupied bin and leaves enough weight on each side.
-    side = min(max(0.1 * node.weight / 2, _LEAST_SIDE), _MOST_ASKED_OF_A_SIDE) - TOLERANCE
-    admissible = occupied & (low_weight >= side) & (low_weight <= node.weight - side)
-    gains = np.zeros(admissible.shape)
-    gains[admissible] = _gains(node, low[0][admissible], low[1][admissible])
+    side = np.minimum(np.maximum(0.1 * weight / 2, _LEAST_SIDE), _MOST_ASKED_OF_A_SIDE) - TOLERANCE
+    admissible = occupied & (low_weight >= side[..., np.newaxis])
+    admissible &= low_weight <= (weight - side)[..., np.newaxis]
+    places = admissible.ravel().nonzero()[0]
+    if not places.size:
+        return {}
+    counts = _counts(places, low)
+    places, gains = _best_gains(totals, low, _contenders(totals, low, places, counts))
+    gain = gains - np.log2(np.maximum(counts, 1)) / weight
+    features = _best_features(gain, weight, low_weight.take(places))
+    cuts = {}
+    for n, (node, feature) in enumerate(zip(histograms, features, strict=True)):
+        if gain[n, feature] > TOLERANCE:
+            last_low = places.item(n, feature) % low.shape[2]
+            threshold = _threshold(cases.values[feature], occupied[n, feature], last_low)
+            cuts[node] = Cut(feature, threshold, gain.item(n, feature))
+    return cuts
 
-    features = np.arange(len(gains))
-    bins = _first_best(gains)
-    charge = np.log2(np.maximum(admissible.sum(axis=1), 1)) / node.weight
-    gain = gains[features, bins] - charge
+
+def _counts(places: Ints, low: _Classes) -> Ints:
+    """How many of some rising places in `low` each node and feature has."""
+    ends = places.searchsorted(np.arange(0, low.size + 1, low.shape[2]))
+    return (ends[1:] - ends[:-1]).reshape(low.shape[:2])
+
+
+def _near_best(scores: NDArray[np.floating], counts: Ints, slack: float) -> Bools:
+    """Which scores are that near the highest of their run. `counts` are the runs' lengths."""
+    counts = counts[counts > 0]
+    highest = np.maximum.reduceat(scores, counts.cumsum() - counts)
+    return np.asarray(scores >= (highest - slack).repeat(counts))
+
+
+def _contenders(totals: _Classes, low: _Classes, places: Ints, counts: Ints) -> Ints:
+    """The few places that could be their feature's best, found in single precision."""
+    weight = totals.real + totals.imag
+    nodes = np.array([totals.real / weight, totals.imag / weight, 1 / weight], np.float32)
+    sent, parts = low.take(places), np.empty((2, 3, len(places)), np.float32)
+    parts[1] = nodes.repeat(counts.sum(axis=1), axis=1)
+    parts[0, 0], parts[0, 1] = sent.real, sent.imag
+    parts[0, :2] *= parts[1, 2]
+    parts[1, :2] -= parts[0, :2]
+    np.add(parts[:, 0], parts[:, 1], out=parts[:, 2])
+    parts += np.float32(2e-7)  # More than rounding can have taken from an empty part.
+    parts *= np.log(parts)
+    sums = parts[0] + parts[1]
+    return places.compress(_near_best(sums[0] + sums[1] - sums[2], counts, _ROUGH_SLACK))
+
+
+def _best_gains(totals: _Classes, low: _Classes, places: Ints) -> tuple[Ints, Floats]:
+    """For each node and feature, the first place of its greatest gain, and that in bits a case."""
+    sent, whole = low.take(places), totals.take(places // low[0].size)
+    sides = np.array([whole, sent, whole - sent])
+    before, lows, highs = _information(sides.real, sides.imag)
+    gains = (before - lows - highs) / (whole.real + whole.imag)
+    best = _near_best(gains, _counts(places, low), TOLERANCE).nonzero()[0]
+    runs, firsts = np.unique(places[best] // low.shape[2], return_index=True)
+    best_places, best_gains = np.zeros(low.shape[:2], np.int64), np.zeros(low.shape[:2])
+    best_places.put(runs, places[best[firsts]])
+    best_gains.put(runs, gains[best[firsts]])
+    return best_places, best_gains
+
+
+def _best_features(gain: Floats, weight: Floats, sent_low: Floats) -> list[int]:
+    """For each row, the best gain ratio among the features of at least average gain."""
     useful = gain > TOLERANCE
-    if not useful.any():
-        return None
+    mean = (gain * useful).sum(axis=1) / np.maximum(useful.sum(axis=1), 1)
+    rivals = useful & (gain >= mean[:, np.newaxis] - _AVERAGE_GAIN_SLACK)
+    information = _information(sent_low, weight - sent_low)
+    ratios = np.divide(gain * weight, information, out=np.full_like(gain, -1), where=rivals)
+    return list(_first_best(ratios).tolist())
 
-    rivals = features[useful & (gain >= gain[useful].mean() - _AVERAGE_GAIN_SLACK)]
-    sent_low = low_weight[rivals, bins[rivals]]
-    ratios = gain[rivals] * node.weight / _information(sent_low, node.weight - sent_low)
-    feature = int(rivals[_first_best(ratios)])
 
-    # The threshold is the largest value of the whole training set not above the gap's midpoint.
-    values, last_low = cases.values[feature], bins[feature]
-    first_high = last_low + 1 + occupied[feature, last_low + 1 :].argmax()
+def _threshold(values: Ints, occupied: Bools, last_low: int) -> int:
+    """The largest value of the whole training set not above the midpoint of the gap."""
+    if occupied[last_low + 1]:
+        return int(values[last_low])
+    first_high = last_low + 1 + occupied[last_low + 1 :].argmax()
     midpoint = (values[last_low] + values[first_high]) // 2
-    threshold = values[values.searchsorted(midpoint, side="right") - 1]
-    return Cut(feature, int(threshold), float(gain[feature]))
-
-
-def _gains(node: Node, negative: Floats, positive: Floats) -> Floats:
-    """The gain, in bits a case, of each cut that sends these weights low."""
-    before = _information(np.array(node.negative), np.array(node.positive))
-    low = _information(negative, positive)
-    high = _information(node.negative - negative, node.positive - positive)
-    return (before - low - high) / node.weight
+    return int(values[values.searchsorted(midpoint, side="right") - 1])
 
 
 def _information(first: Floats, second: Floats) -> Floats:

@@ -2,14 +2,18 @@
 
 import heapq
 import itertools
+import math
 
 import numpy as np
 
+from voxchip.trainer.arrays import Floats
 from voxchip.trainer.training.trees.cases import Cases
-from voxchip.trainer.training.trees.cuts import Cut, best_cut
-from voxchip.trainer.training.trees.nodes import Node
+from voxchip.trainer.training.trees.cuts import Cut, best_cuts, is_worth_cutting
+from voxchip.trainer.training.trees.nodes import Node, Split
 
 _COLLAPSE_SLACK = 0.001
+_BATCH = 8  # Of splits: the histograms of more would leave the cache.
+_LARGE = 400  # The cases from which a histogram is quicker as its parent's less its sibling's.
 
 
 def grow(cases: Cases, max_leaves: int | None = None) -> Node:
@@ -19,20 +23,72 @@ def grow(cases: Cases, max_leaves: int | None = None) -> Node:
     best of the tree and never pays for the rest; without one, the order changes nothing.
     """
     root = cases.leaf(np.flatnonzero(cases.weights))
-    waiting: list[tuple[float, int, Node, Cut]] = []
+    most_splits = (max_leaves or len(root.rows)) - 1
+    planner = _Planner(cases, root)
+    waiting: list[tuple[float, int, Node]] = []
     arrival = itertools.count()
-    fresh = [root]
-    for _ in itertools.count() if max_leaves is None else range(max_leaves - 1):
+    fresh, least_bits = [root], math.inf
+    for count in range(1, most_splits + 1):
         for node in fresh:
-            if cut := best_cut(node, cases):
-                heapq.heappush(waiting, (-cut.gain * node.weight, next(arrival), node, cut))
+            if node in planner.cuts:
+                heapq.heappush(waiting, (-planner.bits(node), next(arrival), node))
         if not waiting:
             break
-        _, _, node, cut = heapq.heappop(waiting)
-        node.split = cases.split(node.rows, cut.feature, cut.threshold)
+        *_, node = heapq.heappop(waiting)
+        least_bits = min(least_bits, planner.bits(node))
+        # The nth split saves about 1/n of what the first does, which foretells the last.
+        node.split = planner.split(node, least_bits * count / most_splits)
         fresh = [node.split.low, node.split.high]
     _collapse(root)
     return root
+
+
+class _Planner:
+    """Finds splits and their children's cuts, in batches and so ahead of need."""
+
+    def __init__(self, cases: Cases, root: Node) -> None:
+        self.cuts: dict[Node, Cut] = {}
+        self._cases = cases
+        self._splits: dict[Node, Split] = {}
+        self._unsplit: list[tuple[float, int, Node]] = []
+        self._histograms: dict[Node, Floats] = {}  # Of the large nodes that are not yet split.
+        self._least_weight = float(cases.weights[root.rows].min())
+        self._may_subtract = self._least_weight > 1e-12 * root.weight  # Far above any rounding.
+        self._cut({root: cases.histogram(root.rows)} if is_worth_cutting(root) else {})
+
+    def bits(self, node: Node) -> float:
+        """What its cut saves."""
+        return self.cuts[node].gain * node.weight
+
+    def split(self, node: Node, likely_bits: float) -> Split:
+        """Those that save so many bits will probably be asked for too."""
+        if node not in self._splits:
+            histograms, full = self._divide(node), len(self._splits) + _BATCH - 1
+            while self._unsplit and len(self._splits) < full and -self._unsplit[0][0] > likely_bits:
+                if (other := heapq.heappop(self._unsplit)[2]) not in self._splits:
+                    histograms |= self._divide(other)
+            self._cut(histograms)
+        return self._splits[node]
+
+    def _divide(self, node: Node) -> dict[Node, Floats]:
+        """Returns the histograms of the children that are worth cutting."""
+        cases, cut = self._cases, self.cuts[node]
+        split = self._splits[node] = cases.split(node.rows, cut.feature, cut.threshold)
+        smaller, larger = sorted((split.low, split.high), key=lambda child: len(child.rows))
+        whole = self._histograms.pop(node, None)
+        if whole is None or len(larger.rows) < _LARGE or not is_worth_cutting(larger):
+            return {n: cases.histogram(n.rows) for n in (smaller, larger) if is_worth_cutting(n)}
+        part = cases.histogram(smaller.rows)
+        whole -= part
+        whole *= whole > self._least_weight / 2  # Rounding must not leave an empty bin occupied.
+        return {smaller: part, larger: whole} if is_worth_cutting(smaller) else {larger: whole}
+
+    def _cut(self, histograms: dict[Node, Floats]) -> None:
+        for node, cut in best_cuts(histograms, self._cases).items():
+            self.cuts[node] = cut
+            heapq.heappush(self._unsplit, (-self.bits(node), len(self.cuts), node))
+            if self._may_subtract and len(node.rows) > _LARGE:
+                self._histograms[node] = histograms[node]
 
 
 def _collapse(root: Node) -> None:

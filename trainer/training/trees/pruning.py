@@ -1,6 +1,7 @@
 """C4.5's pessimistic pruning at 25% confidence, with subtree raising."""
 
 import math
+from collections.abc import Iterator
 from statistics import NormalDist
 
 from voxchip.trainer.arrays import Ints
@@ -37,12 +38,15 @@ def prune(root: Node, cases: Cases) -> None:
         low, high = node.split.low, node.split.high
         heavier, lighter = (low, high) if low.weight > high.weight + TOLERANCE else (high, low)
         as_subtree = estimates[low] + estimates[high]
-        as_branch = _estimate_with(heavier, lighter.rows, cases, estimates)
+        as_branch = estimates[heavier]
+        for added in _added_estimates(heavier, lighter.rows, cases, estimates):
+            as_branch += added
+            if as_branch > as_subtree + _SLACK:  # It can only rise, and already loses.
+                break
         if as_leaf <= min(as_subtree, as_branch) + _SLACK:
             node.split = None
         elif as_branch <= as_subtree + _SLACK:
-            _raise(heavier, node, cases)
-            pending += node.walk()
+            pending += _raise(heavier, node, cases, estimates)
         else:
             estimates[node] = as_subtree
 
@@ -53,29 +57,39 @@ def _estimate(negative: float, positive: float) -> float:
     return errors + added_errors(negative + positive, errors)
 
 
-def _estimate_with(branch: Node, more: Ints, cases: Cases, estimates: dict[Node, float]) -> float:
-    """The errors to expect of `branch` if it also took the cases `more`."""
-    total = 0.0
+def _added_estimates(
+    branch: Node, more: Ints, cases: Cases, estimates: dict[Node, float]
+) -> Iterator[float]:
+    """What each leaf of `branch` would add to the errors to expect, if it also took `more`.
+
+    Those that take most come first.
+    """
     pending = [(branch, more)]
     while pending:
         node, rows = pending.pop()
-        if not rows.size:
-            total += estimates[node]
-        elif split := node.split:
+        if split := node.split:
             low, high = cases.divide(rows, split.feature, split.threshold)
-            pending += [(split.low, low), (split.high, high)]
+            parts = [(split.low, low), (split.high, high)]
+            pending += [part for part in parts[:: 1 if len(low) < len(high) else -1] if len(part[1])]
         else:
-            added = cases.leaf(rows)
-            total += _estimate(node.negative + added.negative, node.positive + added.positive)
-    return total
+            negative, positive = cases.weigh(rows)
+            yield _estimate(node.negative + negative, node.positive + positive) - estimates[node]
 
 
-def _raise(branch: Node, parent: Node, cases: Cases) -> None:
-    """Rebuild `parent` in the shape of `branch`, keeping all of its cases."""
-    pending = [(branch, parent)]
+def _raise(branch: Node, parent: Node, cases: Cases, estimates: dict[Node, float]) -> list[Node]:
+    """Rebuild `parent` in the shape of `branch`, keeping all of its cases.
+
+    Returns the nodes that gained cases, parents first. The rest are pruned already.
+    """
+    pending, changed = [(branch, parent)], []
     while pending:
         pattern, node = pending.pop()
-        node.split = None
-        if split := pattern.split:
+        node.split = split = pattern.split
+        if len(node.rows) == len(pattern.rows):
+            estimates[node] = estimates[pattern]
+            continue
+        changed.append(node)
+        if split:
             node.split = cases.split(node.rows, split.feature, split.threshold)
             pending += [(split.low, node.split.low), (split.high, node.split.high)]
+    return changed
