@@ -80,14 +80,15 @@ class BandwidthMeter:
     @property
     def bandwidth(self) -> Bandwidth:
         some = np.concatenate(self._samples)
-        eight_bit = bool(np.diff(some).any() and not (some % 256).any())
+        eight_bit = bool(np.diff(some).any() and np.array_equal(np.rint(some / 256), some / 256))
         windowed = np.vstack(self._pieces) * np.blackman(self._piece)
         return Bandwidth(_highest_hertz(windowed, self._rate), eight_bit)
 
 
 def _highest_hertz(windowed: Floats, rate: int) -> int:
     decibels = 10 * np.log10((np.abs(np.fft.rfft(windowed)) ** 2).sum(axis=0) + 1e-9)
-    below = np.median(sliding_window_view(decibels, _BELOW), axis=1)[:-_SLOPE]
+    ranked = np.sort(sliding_window_view(decibels, _BELOW))  # np.median is slow to load.
+    below = ranked[:-_SLOPE, _BELOW // 2 - 1 : _BELOW // 2 + 1].mean(axis=1)
     above = np.maximum.accumulate(decibels[::-1])[::-1][_BELOW - 1 + _SLOPE :]
     edges = _BIN_HERTZ * (np.arange(len(above)) + _BELOW - 1 + _SLOPE)
     cliffs = below - above > np.take(_CLIFF_DB, np.searchsorted(_CLIFF_HERTZ, edges))

@@ -1,6 +1,6 @@
 """Decision trees and their boosted ensembles."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -20,7 +20,7 @@ MAX_ALPHA_Q8 = 32767
 ENTRY_BYTES = 4
 """Of a `vox_tree`, and of a `vox_decision`."""
 
-_MOST_COMPARISONS, _LEAST_FRAMES = 1 << 20, 256
+_MOST_COMPARISONS, _LEAST_FRAMES = 1 << 20, 32
 """At once: enough to amortise NumPy's calls, and still in the cache."""
 
 
@@ -70,7 +70,7 @@ class Tree(Part, frozen=True):
 
     def votes(self, frames: Frames) -> Bools:
         """The vote on each frame."""
-        return _Circuit([self]).votes(frames).ravel()
+        return np.hstack([*_Circuit([self]).votes(frames)]).ravel()
 
 
 class _Circuit:
@@ -100,11 +100,10 @@ class _Circuit:
             for start, end in pairwise(ends)
         ]
 
-    def votes(self, frames: Frames) -> Bools:
-        """A row for each tree."""
+    def votes(self, frames: Frames) -> Iterator[Bools]:
+        """For each block of frames, a row for each tree."""
         step = max(_MOST_COMPARISONS // len(self._features), _LEAST_FRAMES)
-        blocks = np.split(frames, range(step, len(frames), step))
-        return np.hstack([self._block_votes(each) for each in blocks])
+        return map(self._block_votes, np.split(frames, range(step, len(frames), step)))
 
     def _block_votes(self, frames: Frames) -> Bools:
         goes_high = np.ascontiguousarray(frames.T).take(self._features, axis=0) > self._thresholds
@@ -138,17 +137,33 @@ class Ensemble(Part, frozen=True):
 
     def margins_q8(self, frames: Frames) -> Ints:
         """For each frame, the alphas of the trees that vote for it, less those of the rest."""
-        in_favour_q8 = np.array(self.alphas_q8, np.float64) @ self._circuit.votes(frames)  # Exact.
-        margins_q8: Ints = 2 * in_favour_q8.astype(np.int64) - sum(self.alphas_q8)
-        return margins_q8
+        return self._forest.margins_q8(frames).ravel()
 
     @cached_property
-    def _circuit(self) -> _Circuit:
-        return _Circuit(self.trees)
+    def _forest(self) -> "Forest":
+        return Forest([self])
 
     def votes(self, frames: Frames) -> Bools:
         """Foo and Lim's Equation 11: accept a frame that wins at least half of the weight."""
         return self.margins_q8(frames) >= 0
+
+
+class Forest:
+    """Several ensembles. Small ones are quicker together than one by one."""
+
+    def __init__(self, ensembles: Sequence[Ensemble]) -> None:
+        self._circuit = _Circuit([tree for each in ensembles for tree in each.trees])
+        self._alphas_q8 = np.hstack([each.alphas_q8 for each in ensembles], dtype=np.int32)
+        self._starts = np.cumsum([0] + [len(each.trees) for each in ensembles[:-1]])
+        self._weights_q8 = np.array([sum(each.alphas_q8) for each in ensembles])
+
+    def margins_q8(self, frames: Frames) -> Ints:
+        """A row for each frame, with each ensemble's margin."""
+        in_favour_q8 = [
+            np.add.reduceat(votes * self._alphas_q8[:, np.newaxis], self._starts, dtype=np.int32)
+            for votes in self._circuit.votes(frames)
+        ]
+        return np.asarray(2 * np.hstack(in_favour_q8, dtype=np.int64).T - self._weights_q8)
 
 
 def table_bytes(ensembles: Iterable[Ensemble]) -> int:

@@ -21,9 +21,7 @@ class Decimator:
 
     def __init__(self, half_band: HalfBand) -> None:
         self._span = 4 * len(half_band.taps_q14) - 1
-        self._kernel_q14 = np.zeros(self._span, dtype=np.int64)
-        self._kernel_q14[::2] = half_band.taps_q14[::-1] + half_band.taps_q14
-        self._kernel_q14[self._span // 2] = 1 << 13
+        self._taps_q14 = np.array(half_band.taps_q14[::-1] + half_band.taps_q14, np.int64)
         self._past: Pcm | None = None
 
     def push(self, samples: Pcm) -> Pcm:
@@ -34,7 +32,9 @@ class Decimator:
         stream = np.concatenate([self._past, samples])
         count = (len(stream) - self._span + 2) // 2
         self._past = stream[2 * count :]
-        filtered_q14 = np.convolve(stream, self._kernel_q14, "valid")[::2][:count]
+        # Every second tap is zero, but for a half at the centre.
+        filtered_q14 = stream[self._span // 2 :: 2][:count].astype(np.int64) << 13
+        filtered_q14 += np.convolve(stream[::2], self._taps_q14, "valid")[:count]
         return saturate(shift_round(filtered_q14, 14), 16).astype(np.int16)
 
     @property

@@ -42,7 +42,7 @@ def search(
     history = [float(fitness(best[None])[0])]
     for _ in range(GENERATIONS if size < pool else 0):
         unused = np.delete(np.arange(pool), parent)
-        old, new = random.choice(parent, (brood, 1)), random.choice(unused, (brood, 1))
+        old, new = (each[random.integers(len(each), size=(brood, 1))] for each in (parent, unused))
         mutants = np.sort(np.where(parent == old, new, parent))
         values = fitness(mutants)
         parent = mutants[values.argmax()]

@@ -70,7 +70,9 @@ def _added_estimates(
         if split := node.split:
             low, high = cases.divide(rows, split.feature, split.threshold)
             parts = [(split.low, low), (split.high, high)]
-            pending += [part for part in parts[:: 1 if len(low) < len(high) else -1] if len(part[1])]
+            pending += [
+                part for part in parts[:: 1 if len(low) < len(high) else -1] if len(part[1])
+            ]
         else:
             negative, positive = cases.weigh(rows)
             yield _estimate(node.negative + negative, node.positive + positive) - estimates[node]
