@@ -12,7 +12,7 @@ import jinja2
 from voxchip.codegen import runtime
 from voxchip.codegen.self_test import expected_digest, expected_phrase_digest
 from voxchip.codegen.text import c_identifier, c_string
-from voxchip.codegen.trees import lay_out
+from voxchip.codegen.trees import as_code, lay_out
 from voxchip.trainer.arrays import Pcm
 from voxchip.trainer.data.audio import Audio
 from voxchip.trainer.engines import prints
@@ -122,6 +122,7 @@ def templates() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
+        as_code=as_code,
         bit_mask=lambda bits: sum(1 << bit for bit in bits),
         c_hex="0x{:08X}u".format,
         c_string=c_string,

@@ -1,13 +1,19 @@
-"""A tree as the table of `vox_decision`s that the C walks. vox_model.h describes them."""
+"""A tree as the table of `vox_decision`s that the C walks, or as a condition in C.
 
+vox_model.h describes the first, and vox_coded_trees.h the second.
+"""
+
+import re
+from collections import Counter
 from typing import NamedTuple
 
-from voxchip.trainer.engines.ensemble import Decision, Tree
+from voxchip.trainer.engines.ensemble import Decision, Ensemble, Tree
 
 _LEAF_EXITS = (-256, 0)
 """For a vote against and one in favour, whatever the input."""
 
 _LONGEST_SKIP = 2**15 - 1
+_NEVER, _ALWAYS = "0", "1"
 
 
 class Row(NamedTuple):
@@ -67,3 +73,37 @@ def _last_row(first: _Child, second: _Child) -> Row:
         return Row(0, first.input, _LEAF_EXITS[first.vote])
     against = second if first.vote else first
     return Row(0, against.input, -against.limit)
+
+
+class Coded(NamedTuple):
+    """An ensemble as conditions in C. In them, x12 is the distance of feature 12 from -128."""
+
+    features: list[int]
+    alphas_q8: dict[str, int]
+    """Of the trees that vote in favour on each condition."""
+
+
+def as_code(ensemble: Ensemble) -> Coded:
+    alphas_q8: Counter[str] = Counter()
+    for tree, alpha_q8 in zip(ensemble.trees, ensemble.alphas_q8, strict=True):
+        alphas_q8[_condition(tree, 0)] += alpha_q8
+    del alphas_q8[_NEVER]
+    features = {int(each) for each in re.findall(r"&x(\d+)", " ".join(alphas_q8))}
+    return Coded(sorted(features), alphas_q8)
+
+
+def _condition(tree: Tree, position: int) -> str:
+    feature, threshold, *indices = tree.decisions[position]
+    low, high = (_condition(tree, position + n - 1) if n > 1 else str(n) for n in indices)
+    above = f"vox_above(&x{feature}, {threshold + 128})"
+    if low == high or threshold == 127:
+        return low
+    if {low, high} == {_NEVER, _ALWAYS}:
+        return above if high == _ALWAYS else f"!{above}"
+    shorter = {
+        (_NEVER, high): f"({above} && {high})",
+        (_ALWAYS, high): f"(!{above} || {high})",
+        (low, _NEVER): f"(!{above} && {low})",
+        (low, _ALWAYS): f"({above} || {low})",
+    }
+    return shorter.get((low, high), f"({above} ? {high} : {low})")

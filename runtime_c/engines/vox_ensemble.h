@@ -1,13 +1,34 @@
 /* Decision trees and their boosted ensembles, walked in place from const tables.
  *
  * A tree is laid out in runs of decisions, each followed by its likelier child, so that most steps
- * need no index. vox_model.h describes the tables.
+ * need no index. vox_model.h describes the tables, and vox_coded_trees.h what may replace them.
  */
 #ifndef VOX_ENSEMBLE_H
 #define VOX_ENSEMBLE_H
 
 #include "vox_fixed.h"
 #include "vox_model.h"
+
+#ifdef VOX_CODED_TREES
+
+typedef struct {
+    uint8_t distances[VOX_FEATURES];
+} vox_tree_inputs;
+
+static inline void vox_prepare_for_trees(vox_tree_inputs *inputs, const int8_t *features)
+{
+    VOX_UNROLL(4)
+    for (int n = 0; n < VOX_FEATURES; n++)
+        inputs->distances[n] = (uint8_t)((uint8_t)features[n] ^ 128);
+}
+
+VOX_INLINE int32_t vox_ensemble_margin_q8(const vox_coded_ensemble *ensemble,
+                                          const vox_tree_inputs *inputs)
+{
+    return (*ensemble)(inputs->distances);
+}
+
+#else
 
 /* Each feature, as its distance from -128 and from 127. A decision that reads the second is the
  * opposite of one that reads the first, so either child may come next. */
@@ -73,5 +94,7 @@ VOX_NOINLINE int vox_ensemble_accepts(const vox_ensemble *ensemble, const vox_tr
         }
     }
 }
+
+#endif
 
 #endif

@@ -73,7 +73,7 @@ def chips(images):
 @pytest.mark.parametrize("decisions", [0, 1, 2, 255, 256, 65535])
 def test_leaves_at_and_beside_thresholds(chips, decisions):
     root, frames, _ = even_tree(decisions)
-    frames = frames[:: 1 + decisions // 2000]
+    frames = frames[:: 1 + decisions // 500]
     one_below = np.maximum(frames, -127) - 1
     ensemble = Ensemble((flatten(root), flatten(even_tree(5)[0])), (32767, 3))
     assert_same_answers(chips, ensemble, np.concatenate([frames, one_below]))

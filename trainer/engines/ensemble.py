@@ -135,6 +135,12 @@ class Ensemble(Part, frozen=True):
         """The columns that any of the trees may read."""
         return frozenset().union(*(tree.features for tree in self.trees))
 
+    @property
+    def suits_code(self) -> bool:
+        """Whether as Thumb code it keeps its features in registers, in about its tables' flash."""
+        largest = max(len(tree.decisions) for tree in self.trees)
+        return len(self.features) <= 7 and len(self.trees) <= 16 and largest <= 7
+
     def margins_q8(self, frames: Frames) -> Ints:
         """For each frame, the alphas of the trees that vote for it, less those of the rest."""
         return self._forest.margins_q8(frames).ravel()

@@ -16,7 +16,7 @@ class NeighbourFitness:
     """Equation 3: b[i][i], less the mean of the two largest other entries of row i of B.
 
     Each rival that is heard can only lower it. So a generation hears them one by one, the likeliest
-    first, and a mask drops out once it is behind one that has heard them all. Most need two or three.
+    first, and a mask drops out once it is behind one that has heard them all. Most need but two.
     """
 
     def __init__(self, own: Gaussian, others: Gaussian, frames: Sequence[Frames]) -> None:

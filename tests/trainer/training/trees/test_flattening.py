@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tree_shapes import chain, even_tree
+from tree_shapes import DEPTH, chain, even_tree
 from voxchip.trainer.errors import VoxchipError
 from voxchip.trainer.training.trees.flattening import flatten
 
@@ -11,7 +11,14 @@ def test_every_leaf_keeps_its_vote(decisions):
     root, frames, votes = even_tree(decisions)
     tree = flatten(root)
     assert len(tree.decisions) == max(decisions, 1)
-    assert np.array_equal(tree.votes(frames), votes)
+    table, at = np.array(tree.decisions), np.zeros(len(frames), int)
+    for _ in range(DEPTH):
+        feature, threshold, low, high = table[at].T
+        index = np.where(frames[np.arange(len(frames)), feature] > threshold, high, low)
+        at += np.maximum(index - 1, 0)
+    assert np.array_equal(index, votes)
+    some = slice(None, None, 1 + decisions // 300)
+    assert np.array_equal(tree.votes(frames[some]), votes[some])
 
 
 def test_a_deep_and_lopsided_tree_keeps_its_votes():
