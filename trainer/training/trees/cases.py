@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from voxchip.trainer.arrays import Bools, Floats, Ints
 from voxchip.trainer.training.trees.nodes import Node, Split
 
+LARGE = 300
+"""From so many cases, a node's weights are found sooner as its parent's less its sibling's."""
+
 
 @dataclass(frozen=True, eq=False)
 class Cases:
@@ -58,10 +61,15 @@ class Cases:
         is_low = self.columns[feature].take(rows) <= threshold
         return rows[is_low], rows[~is_low]
 
-    def split(self, rows: Ints, feature: int, threshold: int) -> Split:
-        """Divide `rows` between two new leaves."""
-        low, high = self.divide(rows, feature, threshold)
-        return Split(feature, threshold, self.leaf(low), self.leaf(high))
+    def split(self, node: Node, feature: int, threshold: int) -> Split:
+        """Divide its cases between two new leaves."""
+        low, high = self.divide(node.rows, feature, threshold)
+        smaller, larger = self.leaf(min(low, high, key=len)), max(high, low, key=len)
+        if len(larger) < LARGE:
+            rest = self.leaf(larger)
+        else:
+            rest = Node(larger, node.negative - smaller.negative, node.positive - smaller.positive)
+        return Split(feature, threshold, *((rest, smaller) if larger is low else (smaller, rest)))
 
 
 def _bins(values: Ints, column: NDArray[np.integer]) -> Ints:

@@ -7,13 +7,12 @@ import math
 import numpy as np
 
 from voxchip.trainer.arrays import Floats
-from voxchip.trainer.training.trees.cases import Cases
+from voxchip.trainer.training.trees.cases import LARGE, Cases
 from voxchip.trainer.training.trees.cuts import Cut, best_cuts, is_worth_cutting
 from voxchip.trainer.training.trees.nodes import Node, Split
 
 _COLLAPSE_SLACK = 0.001
 _BATCH = 8  # Of splits: the histograms of more would leave the cache.
-_LARGE = 400  # The cases from which a histogram is quicker as its parent's less its sibling's.
 
 
 def grow(cases: Cases, max_leaves: int | None = None) -> Node:
@@ -73,10 +72,10 @@ class _Planner:
     def _divide(self, node: Node) -> dict[Node, Floats]:
         """Returns the histograms of the children that are worth cutting."""
         cases, cut = self._cases, self.cuts[node]
-        split = self._splits[node] = cases.split(node.rows, cut.feature, cut.threshold)
+        split = self._splits[node] = cases.split(node, cut.feature, cut.threshold)
         smaller, larger = sorted((split.low, split.high), key=lambda child: len(child.rows))
         whole = self._histograms.pop(node, None)
-        if whole is None or len(larger.rows) < _LARGE or not is_worth_cutting(larger):
+        if whole is None or len(larger.rows) < LARGE or not is_worth_cutting(larger):
             return {n: cases.histogram(n.rows) for n in (smaller, larger) if is_worth_cutting(n)}
         part = cases.histogram(smaller.rows)
         whole -= part
@@ -87,7 +86,7 @@ class _Planner:
         for node, cut in best_cuts(histograms, self._cases).items():
             self.cuts[node] = cut
             heapq.heappush(self._unsplit, (-self.bits(node), len(self.cuts), node))
-            if self._may_subtract and len(node.rows) > _LARGE:
+            if self._may_subtract and len(node.rows) > LARGE:
                 self._histograms[node] = histograms[node]
 
 

@@ -92,6 +92,6 @@ def _raise(branch: Node, parent: Node, cases: Cases, estimates: dict[Node, float
             continue
         changed.append(node)
         if split:
-            node.split = cases.split(node.rows, split.feature, split.threshold)
+            node.split = cases.split(node, split.feature, split.threshold)
             pending += [(split.low, node.split.low), (split.high, node.split.high)]
     return changed

@@ -11,8 +11,8 @@ def two_level_tree(kinds):
     table = table[:, :3].repeat(table[:, 3], axis=0)
     cases = Cases.of(table[:, :2], table[:, 2] == 1)
     root = cases.leaf(np.arange(len(table)))
-    root.split = cases.split(root.rows, 0, 0)
-    root.split.low.split = cases.split(root.split.low.rows, 1, 0)
+    root.split = cases.split(root, 0, 0)
+    root.split.low.split = cases.split(root.split.low, 1, 0)
     prune(root, cases)
     return [
         node.split.feature if node.split else (node.negative, node.positive) for node in root.walk()
