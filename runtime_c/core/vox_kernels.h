@@ -99,8 +99,7 @@ VOX_NOINLINE uint64_t vox_sum_squares(const int16_t *x, int32_t *sum)
 {
     int32_t plain = 0;
     uint64_t squares = 0;
-    const int16_t *const end = x + VOX_FRAME;
-    do {
+    for (int turns = VOX_FRAME / VOX_TURN; turns; turns--, x += VOX_TURN) {
         VOX_UNROLL(8)
         for (int n = 0; n < VOX_TURN; n += 2) {
             const vox_two two = vox_load_two(x + n);
@@ -112,7 +111,7 @@ VOX_NOINLINE uint64_t vox_sum_squares(const int16_t *x, int32_t *sum)
             VOX_SETTLE(first);
             squares = vox_add_wide(squares, first + (uint32_t)(two.second * two.second));
         }
-    } while ((x += VOX_TURN) != end);
+    }
     *sum = plain;
     return squares;
 }
@@ -120,10 +119,9 @@ VOX_NOINLINE uint64_t vox_sum_squares(const int16_t *x, int32_t *sum)
 /* One multiply serves both neighbours. Adding INT32_MAX lifts it into 0..2^32 - 1. */
 VOX_NOINLINE int64_t vox_sum_neighbours(const int16_t *x)
 {
-    const int16_t *const end = x + VOX_FRAME;
     int32_t before = 0;
     uint64_t lifted = 0;
-    do {
+    for (int turns = VOX_FRAME / VOX_TURN; turns; turns--, x += VOX_TURN) {
         VOX_UNROLL(8)
         for (int n = 0; n < VOX_TURN; n += 2) {
             const vox_two two = vox_load_two(x + n);
@@ -131,16 +129,15 @@ VOX_NOINLINE int64_t vox_sum_neighbours(const int16_t *x)
             lifted = vox_add_wide(lifted, products + INT32_MAX);
             before = two.second;
         }
-    } while ((x += VOX_TURN) != end);
+    }
     return (int64_t)lifted - (int64_t)INT32_MAX * (VOX_FRAME / 2);
 }
 
 /* The same in 32 bits, for a frame whose squares sum to less than 2^31, as most do. */
 VOX_NOINLINE int32_t vox_sum_quiet_neighbours(const int16_t *x)
 {
-    const int16_t *const end = x + VOX_FRAME;
     int32_t before = 0, sum = 0;
-    do {
+    for (int turns = VOX_FRAME / VOX_TURN; turns; turns--, x += VOX_TURN) {
         VOX_UNROLL(8)
         for (int n = 0; n < VOX_TURN; n += 2) {
             const vox_two two = vox_load_two(x + n);
@@ -148,7 +145,7 @@ VOX_NOINLINE int32_t vox_sum_quiet_neighbours(const int16_t *x)
             VOX_SETTLE(sum);
             before = two.second;
         }
-    } while ((x += VOX_TURN) != end);
+    }
     return sum;
 }
 

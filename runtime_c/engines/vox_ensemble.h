@@ -17,8 +17,18 @@ typedef struct {
 
 static inline void vox_prepare_for_trees(vox_tree_inputs *inputs, const int8_t *features)
 {
+    int n = 0;
+#if VOX_DUAL
+    VOX_UNROLL(11)
+    for (; n + 4 <= VOX_FEATURES; n += 4) {
+        uint32_t four;
+        __builtin_memcpy(&four, features + n, sizeof four);
+        four ^= 0x80808080u;
+        __builtin_memcpy(inputs->distances + n, &four, sizeof four);
+    }
+#endif
     VOX_UNROLL(4)
-    for (int n = 0; n < VOX_FEATURES; n++)
+    for (; n < VOX_FEATURES; n++)
         inputs->distances[n] = (uint8_t)((uint8_t)features[n] ^ 128);
 }
 

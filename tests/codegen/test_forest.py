@@ -89,6 +89,29 @@ def test_features_beside_thresholds_tied_votes_and_tied_scores(model_of, frames,
     assert_same(model, clip, target)
 
 
+def test_small_trees_of_every_shape_as_code(stored, clip):
+    model = stored["hybrid"]
+    heard = features_of(model.front_end, Audio.of(*clip))
+    first, second = model.scorer.masks[0][:2]
+    stump = Decision(second, int(np.median(heard[:, second])), 0, 1)
+    opposite = stump._replace(low=1, high=0)
+    shapes = [(0, 1), (1, 0), (1, 1), (2, 0, stump), (2, 1, stump), (0, 2, stump), (1, 2, stump)]
+    middle = int(np.sort(heard[:, first])[len(heard) // 2])
+    trees = [
+        Tree((Decision(first, threshold, low, high), *rest))
+        for threshold in (middle, -128, 127)
+        for low, high, *rest in [*shapes, (2, 3, stump, opposite)]
+        if threshold == middle or high > 1
+    ]
+    never = Tree((stump._replace(high=0),))
+    shaped = Ensemble((*trees, trees[0], never), tuple(range(250, 266)))
+    leaves = [Tree((Decision(mask[0], 0, 1, 1),)) for mask in model.scorer.masks[1:]]
+    ensembles = shaped, *(Ensemble((leaf,), (7,)) for leaf in leaves)
+    model = replace(model, scorer=replace(model.scorer, ensembles=ensembles))
+    assert "vox_coded_trees.h" in Sources.of(model).files
+    assert_same(model, clip, "cortex-m0")
+
+
 @pytest.fixture(scope="module")
 def large(model_of, frames):
     """The largest tree has 65535 decisions, and a second makes its ensemble's 65536."""

@@ -104,12 +104,15 @@ VOX_INLINE int vox_error_shift(int32_t error, int before)
 static inline int32_t vox_schur(const int32_t *lags, int32_t scale, int32_t *reflections_q15)
 {
     int32_t held[VOX_ORDER + 1], *const end = held + VOX_ORDER, error = lags[0] * scale;
-    int order = 0, shift = 0;
-    for (*end = 0; order < VOX_ORDER; order++) {
+    int shift = 0;
+    *end = 0;
+    VOX_UNROLL(20)
+    for (int n = 0; n < VOX_ORDER; n++)
+        reflections_q15[n] = 0;
+    for (int order = 0; order < VOX_ORDER; order++) {
         VOX_SETTLE(order);
         int32_t *const backward = end - order;
         backward[-1] = lags[order + 1] * scale;
-        reflections_q15[order] = 0;
         const int32_t forward = vox_lattice(backward[-1], backward, end, reflections_q15);
         if (VOX_RARELY(vox_abs(forward) >= error))
             break;
@@ -117,7 +120,6 @@ static inline int32_t vox_schur(const int32_t *lags, int32_t scale, int32_t *ref
         reflections_q15[order] = vox_reflection_q15(forward, error, shift);
         error += 2 * vox_multiply_high(forward, reflections_q15[order]);
     }
-    vox_clear(reflections_q15 + order, VOX_ORDER - order);
     return error;
 }
 

@@ -53,13 +53,13 @@ VOX_NOINLINE int32_t vox_low_band(const int16_t *x, const vox_loudness *loudness
     const int shift = (vox_wide_bit_length(loudness->energy * VOX_LOW_STEP) - 5) >> 1;
     const int32_t offset = (1 << (shift - 1)) - 1024 * VOX_LOW_STEP * loudness->mean;
     int32_t energy = 0;
-    for (const int16_t *const end = x + VOX_FRAME; x != end;) {
+    for (int n = 0; n < VOX_LOW_LENGTH; n++) {
         const int32_t sum = vox_next_sum(&x);
         const int32_t value = (1024 * sum + offset) >> shift;
-        *low++ = vox_narrow(value);
+        low[n] = vox_narrow(value);
         energy += value * value;
     }
-    for (int n = 0; n < VOX_LOW_PADDED - VOX_LOW_LENGTH; n++)
+    for (int n = VOX_LOW_LENGTH; n < VOX_LOW_PADDED; n++)
         low[n] = 0;
     return energy;
 }
@@ -85,7 +85,9 @@ VOX_NOINLINE void vox_measure_periods(const vox_operand *low, int32_t energy, vo
     energy *= 2;
     for (int n = VOX_LOW_PAST - 1; n >= 0; n--) {
         const int32_t comes = low[n - VOX_LOW_PAST], leaves = low[n - VOX_LOW_PAST + VOX_LOW_LENGTH];
-        energy += comes * comes - leaves * leaves;
+        energy += comes * comes;
+        VOX_SETTLE(energy);
+        energy -= leaves * leaves;
         periods->energies[n] = energy;
     }
 }
@@ -96,6 +98,7 @@ static inline int vox_best_period(const vox_periods *periods)
     const int32_t toll = periods->energies[VOX_PERIODS - 1] >> 7;
     int32_t least = INT32_MAX;
     int best = 1;
+    VOX_UNROLL(2)
     for (int n = VOX_PERIODS - 2; n > 0; n--, least -= toll) {
         if (VOX_RARELY(vox_mismatch(periods, n) < least)) {
             least = vox_mismatch(periods, n);

@@ -19,37 +19,57 @@ static inline int vox_window_shift(const int16_t *x, const vox_loudness *loudnes
 
 #if VOX_DUAL
 
-VOX_INLINE int32_t vox_window_pair(int32_t before, int32_t pair, int32_t offset,
-                                   const uint16_t *window_q10, int shift)
+typedef struct {
+    int32_t taps, offset, half;
+    int shift;
+} vox_emphasis;
+
+/* Under a shift of 16, the results are the top halves of the products, and need only be packed. */
+VOX_INLINE int32_t vox_window_pair(vox_emphasis by, int32_t before, int32_t pair,
+                                   const uint16_t *window_q10)
 {
-    const int32_t taps = vox_pack(-15, 16);
-    const int32_t first_q4 = vox_smladx(offset, vox_look_back(pair, before), taps);
-    const int32_t second_q4 = vox_smlad(offset, pair, taps);
-    return vox_pack(vox_shift_round(first_q4 * window_q10[0], shift),
-                    vox_shift_round(second_q4 * window_q10[1], shift));
+    const int32_t earlier = vox_look_back(pair, before);
+    int32_t first = vox_smladx(by.offset, earlier, by.taps) * window_q10[0] + by.half;
+    const int32_t second = vox_smlad(by.offset, pair, by.taps) * window_q10[1] + by.half;
+    if (by.shift != 16)
+        return vox_pack(first >> by.shift, second >> by.shift);
+    __asm__("pkhtb %0, %1, %0, asr #16" : "+r"(first) : "r"(second));
+    return first;
 }
 
-VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_windowed_frame *frame)
+/* The pre-emphasis is multiplied by `gain`, and a turn takes so many samples. */
+VOX_INLINE void vox_window_turns(const int16_t *x, int32_t mean, int32_t gain, int shift, int turn,
+                                 vox_windowed_frame *frame)
 {
     const int32_t *pairs = (const int32_t *)(const void *)x;
     int32_t *results = (int32_t *)(void *)frame->samples;
     const uint16_t *window_q10 = vox_window_q10;
+    vox_emphasis by = {vox_pack(-15 * gain, 16 * gain), -mean * gain, 1 << (shift - 1), shift};
     int32_t before = vox_pack(0, x[0]), energy = 0;
+    VOX_SETTLE(by.half); /* in a register, the multiply adds it for nothing */
     do {
         VOX_UNROLL(4)
-        for (int n = 0; n < VOX_TURN; n += 4) {
+        for (int n = 0; n < turn; n += 4, window_q10 += 4) {
             const vox_two two = vox_next_two(&pairs);
-            int32_t first = vox_window_pair(before, two.first, -mean, window_q10 + n, shift);
+            int32_t first = vox_window_pair(by, before, two.first, window_q10);
             VOX_SETTLE(first);
-            const int32_t second =
-                vox_window_pair(two.first, two.second, -mean, window_q10 + n + 2, shift);
+            const int32_t second = vox_window_pair(by, two.first, two.second, window_q10 + 2);
             vox_put_two(&results, first, second);
             energy = vox_smlad(vox_smlad(energy, first, first), second, second);
             VOX_SETTLE(energy);
             before = two.second;
         }
-    } while ((window_q10 += VOX_TURN) != vox_window_q10 + VOX_FRAME);
+    } while (window_q10 != vox_window_q10 + VOX_FRAME);
     frame->energy = energy;
+}
+
+/* A gain brings the shift to 16, for all but the faintest and the loudest frames. */
+VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_windowed_frame *frame)
+{
+    if (VOX_RARELY(shift < 6 || shift > 16))
+        vox_window_turns(x, mean, 1, shift, 4, frame);
+    else
+        vox_window_turns(x, mean, 1 << (16 - shift), 16, VOX_TURN, frame);
 }
 
 #elif VOX_THUMB1
