@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from stored import LATEST
 from voxchip.codegen.sources import Sources
 from voxchip.tools.checking import check_device
 from voxchip.tools.targets import HOST, TARGETS, exported, link, start
+from voxchip.trainer import load
 from voxchip.trainer.data.audio import Audio
 from voxchip.trainer.engines.ensemble import Decision, Ensemble, Tree, table_bytes
 from voxchip.trainer.engines.trees import TreesScorer
@@ -89,8 +91,8 @@ def test_features_beside_thresholds_tied_votes_and_tied_scores(model_of, frames,
     assert_same(model, clip, target)
 
 
-def test_small_trees_of_every_shape_as_code(stored, clip):
-    model = stored["hybrid"]
+def test_small_trees_of_every_shape_as_code(clip):
+    model = load(LATEST / "hybrid.vox")
     heard = features_of(model.front_end, Audio.of(*clip))
     first, second = model.scorer.masks[0][:2]
     stump = Decision(second, int(np.median(heard[:, second])), 0, 1)

@@ -20,7 +20,7 @@ VOX_NOINLINE int32_t vox_sum_bands(int32_t *bins)
 {
     const int32_t *bin = bins + VOX_FIRST_CORNER;
     const uint16_t *rises_q15 = vox_rises_q15;
-    int32_t risen = -(1 << 30), greatest = 0; /* so that the slope under the first band is never it */
+    int32_t risen = -(1 << 30), greatest = 0; /* so the slope under the first band is never it */
     for (int32_t *band = bins; band != bins + VOX_BANDS + 1; band++) {
         int32_t whole = risen + 1 + *bin++; /* nothing rises at a corner */
         risen = 0;

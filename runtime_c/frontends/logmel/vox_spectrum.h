@@ -108,7 +108,8 @@ VOX_NOINLINE void vox_real_powers(int32_t *bins)
             const vox_complex a = vox_of_bin(low[n]), b = vox_of_bin(*--high);
             const vox_complex sum = vox_half_plus(a, b), difference = vox_half_minus(a, b);
             const vox_complex even = vox_real_and_imaginary(sum, difference);
-            const vox_complex odd = vox_turn_back(vox_real_and_imaginary(difference, sum), turns_q15);
+            const vox_complex unturned = vox_real_and_imaginary(difference, sum);
+            const vox_complex odd = vox_turn_back(unturned, turns_q15);
             low[n] = vox_power(vox_minus_i(even, odd));
             *high = vox_power(vox_plus_i(even, odd));
         }

@@ -85,7 +85,7 @@ VOX_CROWDED int32_t vox_lattice(int32_t forward, int32_t *backward, const int32_
     return forward;
 }
 
-/* The shift that leaves the error with 31 bits. The error never rises, so it is no less than before. */
+/* The shift that leaves the error with 31 bits. It never falls, as the error never rises. */
 VOX_INLINE int vox_error_shift(int32_t error, int before)
 {
 #if VOX_TUNED && defined(__ARM_FEATURE_CLZ)
