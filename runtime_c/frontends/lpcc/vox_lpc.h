@@ -46,7 +46,7 @@ VOX_CROWDED int32_t vox_reflection_q15(int32_t forward, int32_t error, int shift
 #if VOX_THUMB1
     const uint32_t size =
         vox_divide_by_16_bits((uint32_t)vox_abs(forward) << shift, (uint32_t)divisor);
-    const int32_t size_q15 = VOX_RARELY(size >> 15) ? INT16_MAX : (int32_t)size;
+    const int32_t size_q15 = VOX_RARELY(size >> 15 != 0) ? INT16_MAX : (int32_t)size;
     return forward < 0 ? size_q15 : -size_q15;
 #else
     return vox_saturate(-vox_saturate(forward * (1 << shift) / divisor, 16), 16);

@@ -107,15 +107,17 @@ VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_wind
     register int32_t r4 __asm__("r4") = -15 * first - mean;
     register int32_t r5 __asm__("r5") = -mean;
     register const int16_t *r6 __asm__("r6") = x + VOX_FRAME;
-    register size_t r12 __asm__("r12") = sizeof frame->even;
     __asm__ volatile(".syntax unified\n"
-                     "mov   lr, r7\n"
-                     "mov   r7, r8\n"
-                     "mov   r8, r12\n" /* from an even sample to its odd one */
                      "mov   r12, r5\n"
+                     "mov   lr, r6\n"
                      "mov   r5, r10\n"
-                     "mov   r10, r6\n" /* the end */
-                     "push  {r5, r7, lr}\n"
+                     "mov   r6, r8\n"
+                     "push  {r5, r6, r7}\n"
+                     "mov   r10, lr\n" /* the end */
+                     "movs  r7, %7\n"
+                     "lsls  r7, #4\n"
+                     "adds  r7, %8\n"
+                     "mov   r8, r7\n" /* from an even sample to its odd one */
                      "movs  r7, #1\n"
                      "lsls  r7, r2\n"
                      "lsrs  r7, #1\n"
@@ -129,10 +131,9 @@ VOX_NOINLINE void vox_window(const int16_t *x, int32_t mean, int shift, vox_wind
                      "pop   {r5, r6, r7}\n"
                      "mov   r10, r5\n"
                      "mov   r8, r6\n"
-                     : "+l"(r0), "+l"(r1), "+l"(r2), "+l"(r3), "+l"(r4), "+l"(r5), "+l"(r6),
-                       "+r"(r12)
-                     :
-                     : "lr", "cc", "memory");
+                     : "+l"(r0), "+l"(r1), "+l"(r2), "+l"(r3), "+l"(r4), "+l"(r5), "+l"(r6)
+                     : "i"(sizeof frame->even / 16), "i"(sizeof frame->even % 16)
+                     : "r12", "lr", "cc", "memory");
 }
 
 #else
