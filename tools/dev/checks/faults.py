@@ -1,7 +1,4 @@
-"""Faults of a microphone or its driver. Each takes an even number of samples, at any rate.
-
-The checks are fitted on the first family, and only tested on the second.
-"""
+"""Faults of a microphone or its driver. Each takes an even number of samples, at any rate."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
@@ -116,9 +113,6 @@ FITTED: Mapping[str, Fault] = {
     "Part of each block lost": _gapped,
     "No low frequencies": _thin,
     "A dead zone": _dead_zone,
-}
-
-UNSEEN: Mapping[str, Fault] = {
     "A stuck bit": lambda sound, _: 1.0 * (pcm(1500 * unit(sound)) | 512),
     "Signed samples read as unsigned": lambda sound, _: sound - 32768 * np.sign(sound + 0.5),
     "Mu-law read as linear": lambda sound, _: np.sign(sound) * np.log1p(np.abs(sound) / 128),
@@ -129,4 +123,6 @@ UNSEEN: Mapping[str, Fault] = {
     "Halves of each block exchanged": lambda sound, _: sound.take(_index(sound) ^ 64, mode="clip"),
     "Every fourth sample lost": lambda sound, _: sound[_index(sound) % 4 > 0],
     "Only a third of the band": _narrow,
+    "A clock a third too fast": lambda sound, _: soxr.resample(sound, 3, 4),
+    "A clock a quarter too slow": lambda sound, _: soxr.resample(sound, 4, 3),
 }

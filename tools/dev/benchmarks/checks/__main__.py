@@ -10,8 +10,9 @@ from typer import Option
 
 from voxchip.tools.dev.benchmarks.checks.subjects import Device, Subject, Training
 from voxchip.tools.dev.benchmarks.checks.tables import Tables
+from voxchip.tools.dev.benchmarks.checks.unseen import UNSEEN
 from voxchip.tools.dev.benchmarks.page import rewrite, table
-from voxchip.tools.dev.checks.faults import FITTED, UNSEEN
+from voxchip.tools.dev.checks.faults import FITTED
 from voxchip.trainer import new, train
 from voxchip.trainer.recordings.synthetic import voices
 from voxchip.trainer.training.method import Features
