@@ -1,4 +1,4 @@
-"""This command prints the tables of docs/checks.md, and rewrites those that it ran in full."""
+"""This command prints the tables of docs/checks.md, and rewrites them there."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -8,10 +8,12 @@ from typing import Annotated, TypeVar
 import typer
 from typer import Option
 
+from voxchip.tools.dev.benchmarks.checks.faulty import faults
 from voxchip.tools.dev.benchmarks.checks.subjects import Device, Subject, Training
 from voxchip.tools.dev.benchmarks.checks.tables import Tables
 from voxchip.tools.dev.benchmarks.checks.unseen import UNSEEN
 from voxchip.tools.dev.benchmarks.page import rewrite, table
+from voxchip.tools.dev.benchmarks.page import rows as rows_of
 from voxchip.tools.dev.checks.faults import FITTED
 from voxchip.trainer import new, train
 from voxchip.trainer.recordings.synthetic import voices
@@ -51,9 +53,9 @@ def measure(
     speech: Annotated[Path, typer.Argument(exists=True, help="See tools/dev/conditions.py.")],
     only: Annotated[list[str] | None, Option(help="The name of a table; repeat it.")] = None,
     column: Annotated[
-        list[int] | None, Option(help="A column's number, from 0; repeat it.")
+        list[int] | None, Option(help="A column's number, from 0; repeat it. The rest stay.")
     ] = None,
-    page: Annotated[Path, Option(help="Left alone with --column.")] = Path("docs/checks.md"),
+    page: Path = Path("docs/checks.md"),
 ) -> None:
     def run(
         name: str,
@@ -62,18 +64,26 @@ def measure(
     ) -> None:
         if only and name not in only:
             return
-        titles = [title for n, title in enumerate(makers) if not column or n in column]
-        columns = [makers[title]() for title in titles]
-        text = table(("", *titles), [(title, *map(cell, columns)) for title, cell in rows])
-        print(f"\n{name}\n{text}", flush=True)
-        if not column:
-            rewrite(page, {name: text})
+        chosen = {n: make() for n, make in enumerate(makers.values()) if not column or n in column}
+        earlier = {title: cells for title, *cells in rows_of(page, name)}
+        lines = [
+            [
+                title,
+                *(
+                    cell(chosen[n]) if n in chosen else earlier[title][n]
+                    for n in range(len(makers))
+                ),
+            ]
+            for title, cell in rows
+        ]
+        print(f"\n{name}\n{(text := table(('', *makers), lines))}", flush=True)
+        rewrite(page, {name: text})
 
     tables = Tables(speech)
     run("enrollments", tables.enrollments(), _ENROLLERS)
     run("verdicts", tables.verdicts(), _LISTENERS)
-    run("unseen_faults", tables.faults(UNSEEN), _ENROLLERS)
-    run("fitted_faults", tables.faults(FITTED), _ENROLLERS)
+    run("unseen_faults", faults(speech, UNSEEN), _ENROLLERS)
+    run("fitted_faults", faults(speech, FITTED), _ENROLLERS)
 
 
 if __name__ == "__main__":

@@ -29,8 +29,8 @@ Verifier: TypeAlias = Callable[[Pcm], list[bool]]
 
 
 class Subject(Protocol):
-    def captured(self, samples: Pcm) -> Pcm:
-        """What it receives of a sound at 16 kHz. The other calls take that."""
+    rate: int
+    """That of the samples which its calls take."""
 
     def admits(self, people: Sequence[Pcm]) -> list[bool]:
         """Whether each may enroll, beside those before them who did."""
@@ -42,13 +42,11 @@ class Subject(Protocol):
 class Device:
     def __init__(self, model: Model) -> None:
         self._model, self._driver = model, start(Sources.of(model), "host")
+        self.rate = model.sample_rate
 
     @cached_property
     def _slots(self) -> Slots:
         return Slots(self._driver, self._model)
-
-    def captured(self, samples: Pcm) -> Pcm:
-        return capture(Audio.of(samples, RATE), self._model.front_end)
 
     def admits(self, people: Sequence[Pcm]) -> list[bool]:
         voiceprints: list[bytes] = []
@@ -87,8 +85,7 @@ class Device:
 class Training:
     """Every method refuses the same, and the default one verifies."""
 
-    def captured(self, samples: Pcm) -> Pcm:
-        return samples
+    rate = RATE
 
     def admits(self, people: Sequence[Pcm]) -> list[bool]:
         warnings.simplefilter("ignore", VoxchipWarning)
@@ -110,6 +107,11 @@ class Training:
             return [each.outcome == Outcome.SPEAKER for each in results]
 
         return accepts
+
+
+def captured(subject: Subject, samples: Pcm) -> Pcm:
+    """What it receives of a sound at 16 kHz."""
+    return capture(Audio.of(samples, RATE), WIDE, subject.rate)
 
 
 def _recordings(people: Sequence[Pcm]) -> tuple[Recording, ...]:

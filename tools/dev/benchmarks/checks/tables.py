@@ -8,15 +8,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from voxchip.tools.dev.benchmarks.checks.subjects import Device, Subject
+from voxchip.tools.dev.benchmarks.checks.subjects import Device, Subject, captured
 from voxchip.tools.dev.checks.acoustics import RATE, amplitude, pcm, unit
-from voxchip.tools.dev.checks.faults import Fault, spoiled
 from voxchip.tools.dev.conditions import HOUSEHOLD, Scene, distorted, noises, scenes
 from voxchip.trainer import Audio
 from voxchip.trainer.arrays import Pcm
 
 _GOOD = ("clean", "onemic", "children", "device", "tap")
-_FAULTY_SPEAKERS = 8
 
 Rows: TypeAlias = Iterator[tuple[str, Callable[[Subject], str]]]
 
@@ -83,11 +81,6 @@ class Tables:
             partial(_refused, [*map(_joined, self._sounds.values())], 1),
         )
 
-    def faults(self, family: Mapping[str, Fault]) -> Rows:
-        [scene] = scenes(self._speech, "clean", _FAULTY_SPEAKERS)
-        for title, fault in family.items():
-            yield title, partial(_under, scene, fault)
-
 
 def _count(events: Iterable[bool]) -> str:
     happened = [*events]
@@ -111,40 +104,19 @@ def _in_turns(first: Pcm, second: Pcm, turns: int, drop_db: float) -> Pcm:
 
 
 def _wrong_verdicts(clips: Sequence[Pcm], wanted: bool, device: Device) -> str:
-    wrong = np.array([device.verdicts(device.captured(each)) for each in clips]) != wanted
+    wrong = np.array([device.verdicts(captured(device, each)) for each in clips]) != wanted
     return " / ".join(f"{100 * share:.1f}" for share in wrong.mean(axis=0))
 
 
 def _refused(people: Sequence[Pcm], size: int, subject: Subject) -> str:
     """In households of that size."""
-    heard = [*map(subject.captured, people)]
+    heard = [captured(subject, each) for each in people]
     homes = (heard[first : first + size] for first in range(0, len(heard), size))
     return _count(not admitted for home in homes for admitted in subject.admits(home))
 
 
 def _known(twice: Iterable[Sequence[Pcm]], subject: Subject) -> str:
     """Of those whose two recordings could each enroll, how many are refused the second time."""
-    pairs = ([*map(subject.captured, each)] for each in twice)
+    pairs = ([captured(subject, each) for each in both] for both in twice)
     answers = (subject.admits(pair) for pair in pairs if subject.admits(pair[1:])[0])
     return _count(not second for first, second in answers if first)
-
-
-def _under(scene: Scene, fault: Fault, subject: Subject) -> str:
-    """How many enrollments are refused, and the FAR of the others. All share the fault."""
-
-    def heard(samples: Pcm) -> Pcm:
-        return spoiled(subject.captured(samples), fault, np.random.default_rng(0))
-
-    people = {name: heard(_joined(clips)[: 24 * RATE]) for name, clips in scene.enroll.items()}
-    admitted = {name: speech for name, speech in people.items() if subject.admits([speech])[0]}
-    if not admitted:
-        return str(len(people))
-    accepts = subject.verifier([*admitted.values()])
-    accepted = [
-        is_accepted
-        for speaker, clips in scene.tests.items()
-        for clip in clips[::3]
-        for name, is_accepted in zip(admitted, accepts(heard(clip.at(RATE))), strict=True)
-        if name != speaker
-    ]
-    return f"{len(people) - len(admitted)} / {100 * np.mean(accepted):.1f}"
