@@ -53,7 +53,7 @@ static inline vox_status vox_gap(vox_state *state)
     return VOX_OK;
 }
 
-static inline vox_status vox_identify(const vox_state *state, vox_result *result)
+VOX_NOINLINE vox_status vox_identify(const vox_state *state, vox_result *result)
 {
     if (vox_begin_result(state, result) != VOX_OK)
         return VOX_BAD_ARGUMENT;

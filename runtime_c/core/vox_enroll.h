@@ -99,8 +99,8 @@ static inline int vox_is_clear_match(const vox_result *result, const uint8_t *pr
 #endif
 }
 
-static inline vox_status vox_enroll_for(const vox_state *state, int slot, uint8_t *print,
-                                        vox_enrollment *report)
+VOX_COLD vox_status vox_enroll_for(const vox_state *state, int slot, uint8_t *print,
+                                   vox_enrollment *report)
 {
     vox_result result;
     if (!state || !print || !report || slot < 0 || slot >= VOX_SLOTS)

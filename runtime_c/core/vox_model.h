@@ -202,12 +202,14 @@ extern const int8_t vox_speech_units[VOX_SPEECH_UNITS * (VOX_TRAITS + VOX_PAIRS 
 #define VOX_ENROLL_SPEECH_LIMIT 30000
 #define VOX_MICROPHONE_UNITS 4
 #define VOX_MICROPHONE_LIMIT 20000
+#define VOX_BOUNDS 15 /* on the usual means of the front end's first traits */
 #define VOX_REPEAT_FIRST_FRAME 16 /* the frames of speech between which a repeat is sought */
 #define VOX_REPEAT_LAST_FRAME 331
 #define VOX_REPEAT_MISMATCH_Q8 160
 #define VOX_MATCH_Q8 294 /* how many times its threshold a score needs to be a known voice's */
 #define VOX_SAME_PRINT_Q8 180 /* or has this share of its own print's score */
 extern const int8_t vox_microphone_units[VOX_MICROPHONE_UNITS * (VOX_TRAITS + VOX_PAIRS + 1)];
+extern const int8_t vox_bounds[VOX_BOUNDS][2];
 extern const int8_t vox_projection[VOX_SUMMARY][VOX_TRAITS + 1];
 extern const uint16_t vox_most_spreads[VOX_SUMMARY];
 

@@ -108,7 +108,7 @@ static inline int32_t vox_weight_q14(const uint8_t *bytes)
 }
 
 /* A print's score against itself, up to 2. */
-static inline int32_t vox_energy_q16(const uint8_t *print)
+VOX_NOINLINE int32_t vox_energy_q16(const uint8_t *print)
 {
     int32_t energy_q16 = 0; /* below 2^28 */
     for (int n = VOX_PRINT_WEIGHTS; n < VOX_PRINT_END; n += 2)

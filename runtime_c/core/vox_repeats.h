@@ -7,25 +7,33 @@
 
 enum { VOX_CONTOUR_FRAMES = 64 };
 
-/* Takes every frame. `energies` holds the contour, and then a ring of the latest frames. */
-static inline void vox_seek_repeat(vox_state *state, int32_t log_energy_q8)
+/* Takes every frame. */
+VOX_NOINLINE void vox_seek_repeat(vox_findings *findings, int32_t log_energy_q8)
 {
-    uint8_t *energies = state->evidence.energies;
-    const uint32_t heard = state->evidence.frames, age = state->evidence.age;
-    if (heard < VOX_REPEAT_FIRST_FRAME || heard >= VOX_REPEAT_LAST_FRAME)
+    uint8_t *const energies = findings->energies;
+    if (findings->frames < VOX_REPEAT_FIRST_FRAME || findings->frames >= VOX_REPEAT_LAST_FRAME)
         return;
-    energies[vox_kept_at(age, VOX_CONTOUR_FRAMES)] = (uint8_t)(log_energy_q8 >> 6);
-    state->evidence.age = age < 3 * VOX_CONTOUR_FRAMES ? age + 1 : age + 1 - VOX_CONTOUR_FRAMES;
+    const uint32_t age = findings->age++;
+    const int32_t energy = log_energy_q8 >> 6;
+    energies[vox_kept_at(age, VOX_CONTOUR_FRAMES)] = (uint8_t)energy;
     if (age > 0 && age < VOX_CONTOUR_FRAMES)
-        state->evidence.motion += vox_abs(energies[age] - energies[age - 1]);
+        findings->motion += vox_abs(energy - energies[age - 1]);
+    /* It counts by the contour's share of speech, since one word before a pause is like another. */
+    if (age == VOX_CONTOUR_FRAMES - 1)
+        findings->motion *= (int32_t)findings->frames - VOX_REPEAT_FIRST_FRAME + 1; /* below 2^20 */
     if (age < 2 * VOX_CONTOUR_FRAMES - 1)
         return;
 
-    int32_t slack = state->evidence.motion * VOX_REPEAT_MISMATCH_Q8 >> 8;
+    int32_t slack = findings->motion * VOX_REPEAT_MISMATCH_Q8 >> 14;
     const uint8_t *ring = energies + VOX_CONTOUR_FRAMES;
-    for (uint32_t n = 0; n < VOX_CONTOUR_FRAMES && slack > 0; n++)
-        slack -= vox_abs(energies[n] - ring[(age + 1 + n) % VOX_CONTOUR_FRAMES]);
-    state->evidence.repeats |= slack > 0;
+    VOX_SETTLE(ring);
+    for (uint32_t n = VOX_CONTOUR_FRAMES; slack > 0; n--) {
+        if (n == 0) {
+            findings->repeats = 1;
+            return;
+        }
+        slack -= vox_abs(energies[n - 1] - ring[(age + n) % VOX_CONTOUR_FRAMES]);
+    }
 }
 
 #endif

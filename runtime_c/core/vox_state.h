@@ -51,15 +51,19 @@
         int8_t description[2 * (TRAITS)]; /* of the latest frame */ \
     }
 
-#define VOX_EVIDENCE_STATE(TRAITS, SUMMARY)                                   \
-    struct {                                                                  \
-        uint32_t frames;           /* of speech, since a reset */             \
-        uint32_t swapped, doubled; /* those that were found so */             \
-        uint32_t age;              /* frames since the contour began */       \
-        int32_t motion, repeats;   /* its ups and downs; whether it recurs */ \
-        int32_t block[TRAITS];                                                \
-        uint8_t energies[128];                                                \
-        int16_t summaries[SUMMARY][32];                                       \
+typedef struct {
+    uint32_t frames;           /* of speech, since a reset */
+    uint32_t swapped, doubled; /* those that were found so */
+    uint32_t age;              /* frames since the contour began */
+    int32_t motion, repeats;   /* its ups and downs; whether it recurs */
+    uint8_t energies[128];     /* the contour, and then a ring of the latest frames */
+} vox_findings;
+
+#define VOX_EVIDENCE_STATE(TRAITS, SUMMARY) \
+    struct {                                \
+        int32_t block[TRAITS];              \
+        vox_findings findings;              \
+        int16_t summaries[(SUMMARY) * 32];  \
     }
 
 /* Pass phrases. A step is two frames of speech. It holds what is sounded, and how the first of that

@@ -33,7 +33,7 @@ VOX_NOINLINE void vox_describe(vox_state *state, int32_t log_energy_q8)
 
     VOX_UNROLL(1)
     for (int n = 0; n < VOX_TRAITS; n++) {
-        description[2 * n + 1] = (int8_t)(continues ? (traits[n] - description[2 * n]) >> 1 : 0);
+        description[2 * n + 1] = (int8_t)((traits[n] - description[2 * n]) >> 1 & -continues);
         description[2 * n] = traits[n];
         totals[n] += traits[n];
     }
@@ -42,37 +42,42 @@ VOX_NOINLINE void vox_describe(vox_state *state, int32_t log_energy_q8)
         totals[VOX_TRAITS + n] += description[vox_pairs[n][0]] * description[vox_pairs[n][1]];
     if (++state->statistics.count == VOX_MOST_DESCRIBED) {
         vox_halve(totals, VOX_STATISTICS);
-        state->statistics.count /= 2;
+        state->statistics.count = VOX_MOST_DESCRIBED / 2;
     }
 }
 
 /* Odd, straight within 2^11 of zero, and a logarithm beyond: within 640. */
-VOX_COLD int32_t vox_soft_log_q5(int32_t value)
+static inline int32_t vox_soft_log_q5(int32_t value)
 {
     const int32_t size_q5 = (vox_log2_q8((uint32_t)vox_abs(value) + (1 << 11)) - (11 << 8)) >> 3;
     return value < 0 ? -size_q5 : size_q5;
 }
 
+VOX_COLD int32_t vox_total_mean(const vox_state *state, int total, int bits)
+{
+    return vox_mean(state->statistics.totals[total], state->statistics.count, bits);
+}
+
 /* A column's mean. That of a change is taken to be zero. */
 VOX_COLD int32_t vox_column_mean_q4(const vox_state *state, int column)
 {
-    return column & 1 ? 0 : vox_mean(state->statistics.totals[column >> 1], state->statistics.count, 4);
+    return column & 1 ? 0 : vox_total_mean(state, column >> 1, 4);
 }
 
 /* Each trait's mean in Q2, and each pair's covariance. Loudness must not count, so the logarithm of
  * the length stands in for the mean energy. At least one frame must have been described. */
-VOX_COLD void vox_statistics(const vox_state *state, int32_t *statistics)
+static inline void vox_statistics(const vox_state *state, int32_t *statistics)
 {
-    const int32_t count = state->statistics.count;
-    statistics[VOX_ENERGY] = vox_log2_q8((uint32_t)vox_min(count, VOX_LONG_FRAMES)) >> 3;
-    for (int n = VOX_ENERGY + 1; n < VOX_TRAITS; n++)
-        statistics[n] = vox_column_mean_q4(state, 2 * n) >> 2;
+    for (int n = 0; n < VOX_TRAITS; n++)
+        statistics[n] = vox_total_mean(state, n, 4) >> 2;
     for (int n = 0; n < VOX_PAIRS; n++) {
-        const int32_t product_q8 = vox_mean(state->statistics.totals[VOX_TRAITS + n], count, 8);
         const int32_t means_q8 = vox_column_mean_q4(state, vox_pairs[n][0]) *
                                  vox_column_mean_q4(state, vox_pairs[n][1]);
+        const int32_t product_q8 = vox_total_mean(state, VOX_TRAITS + n, 8);
         statistics[VOX_TRAITS + n] = vox_soft_log_q5(product_q8 - means_q8);
     }
+    const int32_t length = vox_min(state->statistics.count, VOX_LONG_FRAMES);
+    statistics[VOX_ENERGY] = vox_log2_q8((uint32_t)length) >> 3;
 }
 
 /* Within 2^28, for at most 128 inputs within 2^13. */
@@ -85,11 +90,11 @@ VOX_COLD int32_t vox_affine(const int8_t *row, const int32_t *inputs, int count)
 }
 
 /* A classifier. Each of its units is one way of departing from the usual, and they add up. */
-VOX_COLD int32_t vox_departure(const int8_t *rows, int units, const int32_t *inputs, int count)
+VOX_COLD int32_t vox_departure(const int8_t *rows, int units, const int32_t *statistics)
 {
     int32_t departure = 0; /* below 2^28 */
-    for (; units > 0; units--, rows += count + 1)
-        departure += vox_max(vox_affine(rows, inputs, count), 0);
+    for (; units > 0; units--, rows += VOX_STATISTICS + 1)
+        departure += vox_max(vox_affine(rows, statistics, VOX_STATISTICS), 0);
     return departure;
 }
 
@@ -97,7 +102,7 @@ VOX_COLD int32_t vox_departure(const int8_t *rows, int units, const int32_t *inp
 VOX_COLD int32_t vox_departure_from_speech(const vox_state *state, int32_t *statistics)
 {
     vox_statistics(state, statistics);
-    return vox_departure(vox_speech_units, VOX_SPEECH_UNITS, statistics, VOX_STATISTICS);
+    return vox_departure(vox_speech_units, VOX_SPEECH_UNITS, statistics);
 }
 
 #endif

@@ -18,6 +18,7 @@ from voxchip.trainer import load
 from voxchip.trainer.engines.prints import Status
 from voxchip.trainer.frontends.sample_faults import SampleFault, sample_faults
 from voxchip.trainer.frontends.stream import FeatureStream
+from voxchip.trainer.model.checks.bounds import with_strays
 from voxchip.trainer.model.checks.classifier import Classifier
 from voxchip.trainer.model.checks.limits import Checks, EnrollmentChecks
 from voxchip.trainer.model.checks.repeats import RepeatsCheck
@@ -42,7 +43,8 @@ def model():
     voices = VoicesCheck(rows(16, model.traits), (2**16 - 1,) * 16)
     speech, microphone = (Classifier(rows(16, model.traits + 64), OPEN) for _ in range(2))
     repeats = RepeatsCheck(16, 331, 0)
-    enrollment = EnrollmentChecks(1, OPEN, microphone, repeats, voices, 256, 256)
+    bounds = tuple(map(tuple, np.sort(random.integers(-40, 40, (model.traits - 3, 2))).tolist()))
+    enrollment = EnrollmentChecks(1, OPEN, microphone, repeats, voices, 256, 256, bounds)
     scorer = replace(model.scorer, slot_count=1)
     return replace(model, scorer=scorer, checks=Checks(pairs, speech, enrollment))
 
@@ -69,7 +71,9 @@ def test_every_departure_and_spread_is_pythons(model):
     heard = FeatureStream(model.front_end).push(samples)
     statistics = checks.statistics(heard.traits)
     speech = int(checks.speech.departures(statistics))
-    microphone = int(checks.enrollment.microphone.departures(statistics))
+    inputs = with_strays(statistics, checks.enrollment.bounds)
+    microphone = int(checks.enrollment.microphone.departures(inputs))
+    assert microphone != checks.enrollment.microphone.departures(statistics)
     *others, last = spreads(heard.traits, checks.enrollment.voices.projection).tolist()
 
     def limited(**less):

@@ -40,6 +40,7 @@ CASES = {
     "doubled": (lambda: faulty("Every sample twice"), Status.DOUBLED_SAMPLES),
     "zero-stuffed": (lambda: faulty("Every other sample zero"), Status.DOUBLED_SAMPLES),
     "muffled": (lambda: faulty("Muffled"), Status.DISTORTED),
+    "resonant": (lambda: faulty("Resonances of 22 to 40 dB"), Status.DISTORTED),
     "four copies": (lambda: np.tile(OWNER[: 3 * RATE], 4), Status.REPEATED),
     "two people": (lambda: np.concatenate([OWNER[: 9 * RATE], OTHER]), Status.TWO_VOICES),
     "a television": (lambda: in_turns(OWNER, OTHER[: 11 * RATE] / 4), Status.TWO_VOICES),
@@ -64,6 +65,14 @@ def test_each_refusal_has_its_own_status_and_no_voiceprint(calls, make, expected
     status, voiceprint, _ = enroll_for(calls, 0, make())
     assert (status, any(voiceprint)) == (expected, expected == Status.OK)
     assert calls[1].enroll() == (status, voiceprint)
+
+
+def test_words_between_silences_are_no_repeat(door):
+    """Each falls into its pause as the others do."""
+    words = np.pad(np.random.default_rng(0).integers(94, 106, (20, 20)), ((0, 0), (0, 44))) << 6
+    finds = door.checks.enrollment.repeats.finds
+    assert not finds(words.ravel() > 0, words.ravel())
+    assert finds(words.ravel() > 0, np.resize(words[:2], words.size))
 
 
 def test_an_enrollment_reports_its_speech_and_its_noise(calls):

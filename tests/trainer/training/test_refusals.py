@@ -9,6 +9,7 @@ import soundfile
 import signals
 from stored import FIXTURES
 from support import SHARED, needs_shared, run
+from voxchip.tools.dev.checks.faults import FITTED, spoiled
 from voxchip.trainer import (
     VoxchipError,
     VoxchipWarning,
@@ -63,8 +64,8 @@ def test_a_fault_of_the_samples_is_named_and_final(add, speech, cause):
 @pytest.mark.parametrize(
     ("name", "speech", "cause"),
     [
-        ("bob", clips(np.concatenate([speak(1, 10), speak(2, 10)])), "second voice"),
-        ("bob", clips(speak(1, 10), speak(2, 10)), "second voice"),
+        ("bob", clips(np.concatenate([speak(2, 10), speak(3, 10)])), "second voice"),
+        ("bob", clips(speak(2, 10), speak(3, 10)), "second voice"),
         ("bob", clips(np.tile(OTHER[: 3 * RATE], 5)), "repeated"),
         ("bob", clips(AGAIN), "enrolled as alice"),
         ("Alice", clips(OTHER), "only in case"),
@@ -106,6 +107,15 @@ def test_real_sessions_enroll_and_two_real_people_do_not(add):
     both = np.concatenate([soundfile.read(each)[0] for own in files for each in own])
     with pytest.raises(VoxchipError, match="second voice"):
         add("bob", clips(both))
+
+
+@needs_shared
+@pytest.mark.parametrize("fault", ["Every fourth sample lost", "Resonances of 22 to 40 dB"])
+def test_real_speech_with_a_fault_that_lets_impostors_in_is_refused(add, fault):
+    files = sorted((SHARED / "speech/readers/a/test/174").iterdir())[:3]
+    speech = np.concatenate([soundfile.read(each, dtype="int16")[0] for each in files])
+    with pytest.raises(VoxchipError, match="microphone"):
+        add("bob", clips(spoiled(speech, FITTED[fault], np.random.default_rng(0))))
 
 
 def test_evaluate_gives_another_sound_no_verdict(door):

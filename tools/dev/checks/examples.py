@@ -1,7 +1,10 @@
 """The recordings that the checks are fitted on, and their traits for each front end."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -22,10 +25,11 @@ from voxchip.tools.dev.checks.acoustics import (
     unit,
     wavering,
 )
-from voxchip.tools.dev.checks.faults import FITTED, spoiled
+from voxchip.tools.dev.checks.faults import spoiled
+from voxchip.tools.dev.checks.random_faults import any_fault
 from voxchip.trainer.arrays import Bools, Floats, Frames, Pcm
 from voxchip.trainer.data.audio import Audio
-from voxchip.trainer.frontends.decimator import Decimator
+from voxchip.trainer.frontends.decimator import Decimator, HalfBand
 from voxchip.trainer.frontends.interface import FrontEnd
 from voxchip.trainer.frontends.stream import FeatureStream
 from voxchip.trainer.recordings.synthetic import speak
@@ -33,9 +37,11 @@ from voxchip.trainer.recordings.synthetic import speak
 _ENROLLMENT_SECONDS = 12
 _MOST_SECONDS = 30
 _SPEAKERS_A_SET = 170
-"""A set is the folders whose names agree up to a hyphen."""
+"""A set is the folders whose names agree up to a hyphen. The unverified set has the most
+microphones, so it gives five times as many."""
 
-_SYNTHETIC_VOICES = range(1000, 1080)
+_FAULTS_A_SPEAKER = 3
+_SYNTHETIC_VOICES = range(1000, 1120)
 _ONE_DEVICE = 4
 """So many speakers in a row share a device, so that their speech can be joined."""
 
@@ -48,12 +54,17 @@ class Label(NamedTuple):
     """The speaker, or the sound."""
 
     setting: str
-    """Empty for a recording as it came. Voices of one setting could be in one enrollment."""
+    """Empty for a voice or a sound as it came."""
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self.source.startswith("synthetic")
 
     @property
     def calibrates(self) -> bool:
-        """A quarter of the speakers only set limits."""
-        return self.kind != "sound" and zlib.crc32(self.source.encode()) % 4 == 0
+        """A quarter of the real speakers only set limits."""
+        is_person = self.kind != "sound" and not self.is_synthetic
+        return is_person and zlib.crc32(self.source.encode()) % 4 == 0
 
 
 class Example(NamedTuple):
@@ -62,30 +73,53 @@ class Example(NamedTuple):
     traits: Frames
 
 
-def described(front_end: FrontEnd, label: Label, samples: Pcm) -> Example:
-    if front_end.rate < RATE:
-        samples = Decimator(front_end.half_band).push(samples)
-    if label.kind == "fault":
-        random = np.random.default_rng(zlib.crc32(repr(label).encode()))
-        samples = spoiled(samples, FITTED[label.setting], random)
-    heard = FeatureStream(front_end).push(samples)
-    return Example(label, heard.speech, heard.traits)
+class Sources(NamedTuple):
+    speech: Path
+    sounds: Sequence[Path]
+    unverified: str
+    """How the folders begin that may hold several people."""
 
 
-def recordings(
-    speech: Path, sound_files: Sequence[Path], unverified: str
-) -> Iterator[tuple[Label, Pcm]]:
+def examples(sources: Sources, seconds: Mapping[FrontEnd, float]) -> dict[str, list[Example]]:
+    """By the front end's name, of at most so many seconds of each recording.
+
+    Where that is too little to enroll, there are no faults.
+    """
+    made = defaultdict(list)
+    for label, samples in _recordings(sources):
+        at = cache(partial(_captured, label, samples))
+        for front_end, most in seconds.items():
+            if label.kind != "fault" or most >= _ENROLLMENT_SECONDS:
+                captured = at(front_end.half_band if front_end.rate < RATE else None)
+                heard = FeatureStream(front_end).push(captured[: int(most * front_end.rate)])
+                made[front_end.name].append(Example(label, heard.speech, heard.traits))
+    return made
+
+
+def _captured(label: Label, samples: Pcm, half_band: HalfBand | None) -> Pcm:
+    samples = Decimator(half_band).push(samples) if half_band else samples
+    if label.kind != "fault":
+        return samples
+    random = np.random.default_rng(zlib.crc32(repr(label).encode()))
+    return spoiled(samples, any_fault, random)[: len(samples)]
+
+
+def _recordings(sources: Sources) -> Iterator[tuple[Label, Pcm]]:
     random = np.random.default_rng(0)
     real = {
         f"{path.stem} {n}": piece
-        for path in sound_files
+        for path in sources.sounds
         for n, piece in enumerate(_pieces(_read(path)))
     }
     noises = [each for each in real.values() if _is_steady(each)] + _made_up_noises(random)
     yield from _sounds(real, noises, random)
-    for number, (name, clips) in enumerate(_speakers(speech, unverified, random)):
-        kind: Literal["voice", "speech"] = "speech" if name.startswith(unverified) else "voice"
-        yield from _speech(Label(kind, name, str(number // _ONE_DEVICE)), clips, noises, random)
+    for number, (name, clips) in enumerate(_speakers(sources, random)):
+        talker = _Talker(name, clips, noises, random)
+        if name.startswith(sources.unverified) or talker.seconds < _ENROLLMENT_SECONDS:
+            yield talker.speech()
+        else:
+            yield from talker.voice(number // _ONE_DEVICE)
+        yield from talker.to_spoil()
 
 
 def _read(path: Path) -> Floats:
@@ -137,12 +171,11 @@ def _sounds(
         yield Label("sound", make.__name__, "made up"), heard(make(random, 3 * RATE))
 
 
-def _speakers(
-    speech: Path, unverified: str, random: Generator
-) -> Iterator[tuple[str, list[Floats]]]:
+def _speakers(sources: Sources, random: Generator) -> Iterator[tuple[str, list[Floats]]]:
     """Of each set, so many who have enough speech to enroll, and a third of the others met."""
+    speech, _, unverified = sources
     for name, own in groupby(sorted(speech.iterdir()), lambda each: each.name.split("-")[0]):
-        folders, wanted = [*own], _SPEAKERS_A_SET * (2 if f"{name}-" == unverified else 1)
+        folders, wanted = [*own], _SPEAKERS_A_SET * (5 if f"{name}-" == unverified else 1)
         for folder in (folders[n] for n in random.permutation(len(folders)) if wanted):
             clips = _first_clips(sorted(folder.iterdir()), random)
             is_enough = sum(map(len, clips)) >= _ENROLLMENT_SECONDS * RATE
@@ -161,33 +194,46 @@ def _first_clips(files: Sequence[Path], random: Generator) -> list[Floats]:
     return clips
 
 
-def _speech(
-    label: Label, clips: Sequence[Floats], noises: Sequence[Floats], random: Generator
-) -> Iterator[tuple[Label, Pcm]]:
-    def talk(seconds: float) -> Floats:
-        joined = np.concatenate([clips[n] for n in random.permutation(len(clips))])
+@dataclass(frozen=True)
+class _Talker:
+    name: str
+    clips: Sequence[Floats]
+    noises: Sequence[Floats]
+    random: Generator
+
+    @property
+    def seconds(self) -> float:
+        return sum(map(len, self.clips)) / RATE
+
+    def speech(self) -> tuple[Label, Pcm]:
+        return Label("speech", self.name, ""), self._anywhere(self._talk(14), 8)
+
+    def voice(self, setting: int) -> Iterator[tuple[Label, Pcm]]:
+        label = partial(Label, "voice", self.name)
+        yield label(""), self._talk(25).astype(np.int16)
+        yield label(str(setting)), self._heard(self._talk(20), np.random.default_rng(setting), 8)
+        if self.seconds > 25:
+            days = _sessions(self._talk(30), self.random)
+            yield label("sessions"), self._heard(days, self.random, 8)
+
+    def to_spoil(self) -> Iterator[tuple[Label, Pcm]]:
+        """The label will seed the fault."""
+        for turn in range(_FAULTS_A_SPEAKER if self.seconds >= _ENROLLMENT_SECONDS else 0):
+            yield Label("fault", self.name, str(turn)), self._anywhere(self._talk(11), 15)
+
+    def _talk(self, seconds: float) -> Floats:
+        joined = np.concatenate([self.clips[n] for n in self.random.permutation(len(self.clips))])
         return joined[: int(seconds * RATE)]
 
-    def heard(sound: Floats, setting: Generator, least_snr_db: float = 8) -> Pcm:
-        taps, noise = device(setting), noises[int(setting.integers(len(noises)))]
-        snr_db = setting.uniform(least_snr_db, 32) if setting.random() < 0.6 else 100
-        return recorded(random, through(sound, taps), noise, snr_db)
+    def _anywhere(self, sound: Floats, least_snr_db: float) -> Pcm:
+        if self.random.random() < 0.45:
+            return sound.astype(np.int16)
+        return self._heard(sound, self.random, least_snr_db)
 
-    seconds = sum(map(len, clips)) / RATE
-    if label.kind == "speech" or seconds < _ENROLLMENT_SECONDS:
-        if random.random() < 0.4:
-            yield Label("speech", label.source, ""), talk(16).astype(np.int16)
-        else:
-            yield Label("speech", label.source, "device"), heard(talk(16), random)
-    else:
-        yield label._replace(setting=""), talk(25).astype(np.int16)
-        yield label, heard(talk(20), np.random.default_rng(int(label.setting)))
-        if seconds > 25:
-            yield label._replace(setting="sessions"), heard(_sessions(talk(30), random), random)
-    for _ in range(2 if seconds >= _ENROLLMENT_SECONDS else 0):
-        fault = list(FITTED)[random.integers(len(FITTED))]
-        clean = heard(talk(12), random, 15) if random.random() < 0.4 else talk(12).astype(np.int16)
-        yield Label("fault", label.source, fault), clean
+    def _heard(self, sound: Floats, setting: Generator, least_snr_db: float) -> Pcm:
+        taps, noise = device(setting), self.noises[int(setting.integers(len(self.noises)))]
+        snr_db = setting.uniform(least_snr_db, 32) if setting.random() < 0.6 else 100
+        return recorded(self.random, through(sound, taps), noise, snr_db)
 
 
 def _sessions(sound: Floats, random: Generator) -> Floats:

@@ -15,14 +15,22 @@ from voxchip.tools.dev.checks.learning import Lesson, importances, learn
 from voxchip.tools.dev.checks.voices import fit_voices
 from voxchip.trainer.arrays import Bools, Floats, Frames, Ints
 from voxchip.trainer.frontends.interface import FrontEnd
+from voxchip.trainer.frontends.traits import COMMON_TRAITS, ENERGY
+from voxchip.trainer.model.checks.bounds import Bounds, with_strays
 from voxchip.trainer.model.checks.limits import Checks, EnrollmentChecks
 from voxchip.trainer.model.checks.repeats import CONTOUR_FRAMES, RepeatsCheck
 from voxchip.trainer.model.checks.statistics import statistics_of, totals_of
 
-_PAIRS = (160, 64, 36)
-"""The pairs that are left after each round of selection."""
+_PAIRS = 160, 64
+"""The pairs that are left after each round of selection but the last."""
 
-_SPEECH_UNITS, _MICROPHONE_UNITS = 5, 6
+_SPEECH_JITTER, _MICROPHONE_JITTER = 0.25, 0.45
+
+_USUAL_DEVIATIONS = 2.5
+"""From the centre of good speech's means to their bounds."""
+
+_MICROPHONE_LOSS = 0.025
+"""The share of the calibration speakers' enrollments that seem distorted, as some are."""
 
 _ENROLLMENT_LOSS = 0.001
 """The share of good enrollments that are taken for another sound."""
@@ -37,9 +45,7 @@ Stretch = tuple[Label, Frames]
 
 
 class Enrolling(NamedTuple):
-    microphone_loss: float
-    """The share of the corpora's enrollments that seem distorted, as some of them are."""
-
+    microphone_units: int
     voices_loss: float
     """The share that each discriminant takes for two people."""
 
@@ -49,6 +55,8 @@ class Enrolling(NamedTuple):
 
 
 class Choices(NamedTuple):
+    pairs: int
+    speech_units: int
     speech_loss: float
     """The share of the calibration speakers' utterances of a second or more that get no verdict."""
 
@@ -73,9 +81,12 @@ class Table:
         ]
         return cls([label for label, _ in stretches], counts, np.vstack(rows))
 
+    def is_of(self, *kinds: str) -> Bools:
+        return np.array([label.kind in kinds for label in self.labels])
+
     @property
     def is_bad(self) -> Bools:
-        return np.array([label.kind in ("sound", "fault") for label in self.labels])
+        return self.is_of("sound", "fault")
 
     @property
     def calibrates(self) -> Bools:
@@ -83,51 +94,75 @@ class Table:
 
     @property
     def is_synthetic(self) -> Bools:
-        return np.array([label.source.startswith("synthetic") for label in self.labels])
+        return np.array([label.is_synthetic for label in self.labels])
 
-    def lesson(self, weights: Floats) -> Lesson:
-        taught = ~self.calibrates
-        return Lesson(self.inputs[taught], self.is_bad[taught], weights[taught])
+    @property
+    def sets_limits(self) -> Bools:
+        return self.calibrates & ~self.is_bad
+
+    def lesson(self, rows: Bools, weights: Floats, jitter: float) -> Lesson:
+        taught = rows & ~self.calibrates
+        return Lesson(self.inputs[taught], self.is_bad[taught], weights[taught], jitter)
 
 
 def fit_checks(front_end: FrontEnd, examples: Sequence[Example], choices: Choices) -> Checks:
-    speech_loss, enrolling = choices
     random, traits = np.random.default_rng(0), examples[0].traits.shape[1] // 2
-    pairs = np.column_stack(np.triu_indices(2 * traits))
+    pairs, enrolling = np.column_stack(np.triu_indices(2 * traits)), choices.enrolling
     short = Table.of([*_utterances(front_end, examples, random)], pairs)
-    long = Table.of([*_enrollments(front_end, examples, random)], pairs)
-    lessons = short.lesson(_weights(front_end, short)), long.lesson(3.0 - 2 * long.is_bad)
+    of_speech = short.lesson(short.counts > 0, _weights(front_end, short), _SPEECH_JITTER)
+    lessons = [(of_speech, choices.speech_units)]
+    if enrolling:
+        long = Table.of([*_enrollments(front_end, examples, random)], pairs)
+        bounds = _bounds(long, traits)
+        of_faults = _microphone_lesson(long, bounds, ~long.is_of("sound"))
+        lessons.append((of_faults, enrolling.microphone_units))
 
     columns = np.arange(traits + len(pairs))
-    for count in _PAIRS:
-        sizes = importances(lessons[0].columns(columns), _SPEECH_UNITS)
-        if enrolling:
-            sizes += importances(lessons[1].columns(columns), _MICROPHONE_UNITS)
+    for count in (*_PAIRS, choices.pairs):
+        sizes = np.sum([importances(each.columns(columns), units) for each, units in lessons], 0)
         columns = np.append(columns[:traits], columns[traits:][np.argsort(-sizes[traits:])[:count]])
     chosen = tuple((first, second) for first, second in pairs[columns[traits:] - traits].tolist())
 
-    speech = learn(lessons[0].columns(columns), _SPEECH_UNITS)
-    judged = short.calibrates & ~short.is_synthetic & (short.counts >= front_end.frames_in(1))
+    speech = learn(of_speech.columns(columns), choices.speech_units)
+    judged = short.sets_limits & (short.counts >= front_end.frames_in(1))
     departures = speech.departures(short.inputs[judged][:, columns])
-    speech = replace(speech, limit=_limit(departures, speech_loss))
+    speech = replace(speech, limit=_limit(departures, choices.speech_loss))
     if not enrolling:
         return Checks(chosen, speech, None)
 
-    # A quarter of the speakers are too few for so small a loss, so all of them set these limits.
-    good = long.inputs[~long.is_bad][:, columns]
-    microphone = learn(lessons[1].columns(columns), _MICROPHONE_UNITS)
-    limit = _limit(microphone.departures(good), enrolling.microphone_loss)
+    # A quarter of the speakers are too few for so small a loss, so all of them set this limit.
+    departures = speech.departures(inputs := long.inputs[:, columns])
+    speech_limit = _limit(departures[~long.is_bad], _ENROLLMENT_LOSS)
+    lesson = _microphone_lesson(long, bounds, departures <= speech_limit)
+    microphone = learn(lesson.columns(columns), enrolling.microphone_units)
+    departures = microphone.departures(with_strays(inputs[long.sets_limits], bounds))
     last_frame = front_end.frames_in(6) + CONTOUR_FRAMES
     enrollment = EnrollmentChecks(
         frames_a_faulty=_FRAMES_A_FAULTY,
-        speech_limit=_limit(speech.departures(good), _ENROLLMENT_LOSS),
-        microphone=replace(microphone, limit=limit),
+        speech_limit=speech_limit,
+        microphone=replace(microphone, limit=_limit(departures, _MICROPHONE_LOSS)),
         repeats=RepeatsCheck(_FIRST_CONTOUR_FRAME, last_frame, _MISMATCH_Q8),
         voices=fit_voices(examples, enrolling.voices_loss),
         match_q8=enrolling.match_q8,
         same_print_q8=enrolling.same_print_q8,
+        bounds=bounds,
     )
     return Checks(chosen, speech, enrollment)
+
+
+def _bounds(table: Table, traits: int) -> Bounds:
+    is_usual = ~(table.is_bad | table.calibrates | table.is_synthetic)
+    means = table.inputs[is_usual, COMMON_TRAITS:traits] / 4
+    ends = means.mean(axis=0) + np.outer((-1, 1), _USUAL_DEVIATIONS * means.std(axis=0))
+    return tuple(zip(*np.floor(ends).clip(-128, 127).astype(int).tolist(), strict=True))
+
+
+def _microphone_lesson(table: Table, bounds: Bounds, rows: Bools) -> Lesson:
+    """The examples of faults are the shorter, so all are given the greatest length."""
+    weights = np.select((table.is_bad, table.is_synthetic), (1.0, 15.0), 3.0)
+    lesson = table.lesson(rows, weights, _MICROPHONE_JITTER)
+    lesson.inputs[:, ENERGY] = lesson.inputs[:, ENERGY].max()
+    return lesson._replace(inputs=with_strays(lesson.inputs, bounds))
 
 
 def _limit(departures: Ints, loss: float) -> int:

@@ -10,9 +10,6 @@ from voxchip.trainer.model.checks.classifier import CONSTANT, Classifier
 
 _BATCH = 256
 _RATE = 0.015
-_JITTER = 0.25
-"""Noise on the inputs, in their own deviations. It stands in for sounds that no example has."""
-
 _DECAY = 3e-4
 
 
@@ -22,6 +19,8 @@ class Lesson(NamedTuple):
     inputs: Ints
     is_bad: Bools
     weights: Floats
+    jitter: float
+    """Noise on the inputs, in their own deviations. It stands in for what no example has."""
 
     def columns(self, chosen: Ints) -> "Lesson":
         return self._replace(inputs=self.inputs[:, chosen])
@@ -29,7 +28,7 @@ class Lesson(NamedTuple):
 
 def importances(lesson: Lesson, units: int) -> Floats:
     """How much each input counts, when a group lasso presses on all of them."""
-    weights, _ = _descend(lesson, units, steps=600, lasso=1.5e-3)
+    weights, _ = _descend(lesson, units, steps=400, lasso=1.5e-3)
     sizes: Floats = np.linalg.norm(weights * lesson.inputs.std(axis=0), axis=0)
     return sizes
 
@@ -53,7 +52,7 @@ def _descend(lesson: Lesson, units: int, steps: int, lasso: float) -> tuple[Floa
     centre, spread = lesson.inputs.mean(axis=0), lesson.inputs.std(axis=0) + 1
     inputs = torch.tensor((lesson.inputs - centre) / spread, dtype=torch.float32)
     is_bad = torch.tensor(lesson.is_bad, dtype=torch.float32)
-    noise = _JITTER * torch.randn(4 * _BATCH, inputs.shape[1])
+    noise = lesson.jitter * torch.randn(4 * _BATCH, inputs.shape[1])
     layer, offset = torch.nn.Linear(inputs.shape[1], units), torch.zeros(1, requires_grad=True)
     optimiser = torch.optim.Adam([*layer.parameters(), offset])
     batches = torch.multinomial(torch.tensor(lesson.weights), steps * _BATCH, replacement=True)

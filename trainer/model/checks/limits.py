@@ -7,6 +7,7 @@ from voxchip.trainer.engines.embedding import similarity_q16
 from voxchip.trainer.engines.prints import Status
 from voxchip.trainer.frontends.sample_faults import SampleFault
 from voxchip.trainer.frontends.stream import Extracted
+from voxchip.trainer.model.checks.bounds import Bounds, require_bounds, with_strays
 from voxchip.trainer.model.checks.classifier import Classifier, require_rows
 from voxchip.trainer.model.checks.repeats import RepeatsCheck
 from voxchip.trainer.model.checks.statistics import Statistics
@@ -36,6 +37,9 @@ class EnrollmentChecks(Part, frozen=True):
 
     same_print_q8: int
     """So it is if another voiceprint gives it this share of what its own would."""
+
+    bounds: Bounds = ((-128, 127),)
+    """The classifier of the microphone also hears how far the means stray from these."""
 
     def __post_init__(self) -> None:
         require(0 < self.frames_a_faulty < 256, "the share of faulty frames is out of range")
@@ -77,6 +81,7 @@ class Checks(Part, frozen=True):
         require_rows(self.speech.units, traits + len(self.pairs))
         if self.enrollment:
             require_rows(self.enrollment.microphone.units, traits + len(self.pairs))
+            require_bounds(self.enrollment.bounds, traits)
             self.enrollment.voices.check(traits)
 
     def statistics(self, traits: Frames) -> Ints:
@@ -93,7 +98,7 @@ class Checks(Part, frozen=True):
         statistics = self.statistics(heard.traits)
         if self.speech.departures(statistics) > limits.speech_limit:
             return Status.NOT_SPEECH
-        if not limits.microphone.passes(statistics):
+        if not limits.microphone.passes(with_strays(statistics, limits.bounds)):
             return Status.DISTORTED
         if limits.repeats.finds(heard.speech, heard.log_energy_q8):
             return Status.REPEATED

@@ -21,7 +21,10 @@ class RepeatsCheck(Part, frozen=True):
     """The frame of speech at which the search ends, because enough that is new has been heard."""
 
     mismatch_q8: int
-    """A match differs from the contour by less than this share of its own ups and downs."""
+    """A match differs from the contour by less than this share of its own ups and downs.
+
+    Those count by the share of it that is speech, since one word before a pause is like another.
+    """
 
     def __post_init__(self) -> None:
         require(0 < self.first_frame < self.last_frame < 2**15, "a repeat's frames must rise")
@@ -29,9 +32,10 @@ class RepeatsCheck(Part, frozen=True):
 
     def finds(self, speech: Bools, log_energy_q8: Ints) -> bool:
         heard = np.cumsum(speech)
-        energies = log_energy_q8[(heard >= self.first_frame) & (heard < self.last_frame)] >> 6
-        contour, rest = np.split(energies, [CONTOUR_FRAMES])
+        is_sought = (heard >= self.first_frame) & (heard < self.last_frame)
+        contour, rest = np.split(log_energy_q8[is_sought] >> 6, [CONTOUR_FRAMES])
         if len(rest) < CONTOUR_FRAMES:
             return False
         mismatches = np.abs(sliding_window_view(rest, CONTOUR_FRAMES) - contour).sum(axis=1)
-        return bool(mismatches.min() < np.abs(np.diff(contour)).sum() * self.mismatch_q8 >> 8)
+        motion_q6 = np.abs(np.diff(contour)).sum() * speech[is_sought][:CONTOUR_FRAMES].sum()
+        return bool(mismatches.min() < motion_q6 * self.mismatch_q8 >> 14)
