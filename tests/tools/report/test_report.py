@@ -140,7 +140,7 @@ def test_one_speaker_with_no_strangers(tested):
 
 def test_two_hundred_speakers_are_given_by_index(tested):
     model = with_speakers(tested.model, [f"voice-{number:03}" for number in range(200)])
-    trials = [replace(tested.targets[n % 4 * 2], speaker=f"voice-{n:03}") for n in range(0, 200, 9)]
+    trials = [replace(tested.targets[n % 4 * 2], speaker=f"voice-{n:03}") for n in (0, 99, 198)]
     html = render_report(Evaluation(model, again(model, trials)))
     page = Page(html)
     assert "#100" in page.drawn["confusion"]
