@@ -255,7 +255,11 @@ extern const uint8_t vox_shifts[VOX_SPEAKERS];      /* what brings each form to 
 extern const int32_t vox_offsets_q12[VOX_SPEAKERS]; /* taken from each score */
 #define VOX_VOICING_COLUMN 25 /* a frame is unvoiced if this feature is under the next, */
 #define VOX_LEAST_VOICED (7)
-#define VOX_UNVOICED_SHIFT 2 /* and its evidence is then shifted down by this: 0 to 14 */
+#define VOX_UNVOICED_SHIFT 2 /* and its evidence is then shifted down by this: 0 to 6 */
+#define VOX_MEANS 12 /* features whose means are kept, or 0 for no distances */
+#define VOX_DISTANCE_WEIGHT_Q8 106 /* below 2^12: the nats that a doubled distance costs */
+extern const uint8_t vox_mean_columns[VOX_MEANS];
+extern const vox_form vox_distances[VOX_SPEAKERS]; /* of the mean features, from each speaker's */
 
 /* ---- Engines with voiceprints ---- */
 

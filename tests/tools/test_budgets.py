@@ -23,7 +23,7 @@ from voxchip.tools.targets import exported, link
 from voxchip.trainer import load, new
 from voxchip.trainer.engines.ensemble import Ensemble, Tree, table_bytes
 from voxchip.trainer.engines.gaussian import GaussianScorer
-from voxchip.trainer.engines.hybrid import HybridScorer, Ratio
+from voxchip.trainer.engines.hybrid import Distances, HybridScorer, Ratio
 from voxchip.trainer.engines.quadratic_form import QuadraticForm
 from voxchip.trainer.frontends.lpcc.presets import NARROW, WIDE
 from voxchip.trainer.model.notes import Notes
@@ -117,8 +117,13 @@ def hybrid(front_end, sizes):
     ensembles = tuple(Ensemble((stump,), (1 + n,)) for n, stump in enumerate(stumps))
     unvoiced = stored("hybrid").scorer.unvoiced
     unvoiced = replace(unvoiced, column=front_end.feature_count - 3) if front_end.prosody else None
-    scorer = HybridScorer(ratios, ensembles, tuple(range(len(sizes))), 1536, unvoiced)
-    return remade("hybrid", front_end, scorer), flash.hybrid_bytes(sizes) + table_bytes(ensembles)
+    is_few = len(sizes) < 12
+    distances = (
+        Distances(tuple(replace(x.form, constant=2) for x in ratios), 99) if is_few else None
+    )
+    scorer = HybridScorer(ratios, ensembles, tuple(range(len(sizes))), 1536, unvoiced, distances)
+    allowance = flash.hybrid_bytes(sizes, is_few) + table_bytes(ensembles)
+    return remade("hybrid", front_end, scorer), allowance
 
 
 def trees(front_end):

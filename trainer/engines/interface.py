@@ -81,12 +81,17 @@ class Scorer(Part, frozen=True, tag_field="engine"):
 class FrameScorer(Scorer, frozen=True):
     """Rates every frame for every speaker, and keeps one total a speaker."""
 
+    @property
+    def total_count(self) -> int:
+        """Any totals of the engine's own follow the speakers'."""
+        return len(self.masks)
+
     def only(self, speaker: int) -> "FrameScorer":
         """One that gives that speaker's score alone."""
         raise NotImplementedError
 
     def rate(self, frames: Frames) -> Ints:
-        """A row for each frame, and a column for each speaker."""
+        """A row for each frame, and a column for each total."""
         raise NotImplementedError
 
     def rate_each(self, clips: Sequence[Frames]) -> Iterator[Ints]:
@@ -97,6 +102,6 @@ class FrameScorer(Scorer, frozen=True):
 
     def tally(self, frames: Frames) -> Ints:
         if not len(frames):  # As each utterance begins; rating even none is slow.
-            return np.zeros(len(self.masks), np.int64)
+            return np.zeros(self.total_count, np.int64)
         totals: Ints = self.rate(frames).sum(axis=0)
         return totals

@@ -38,7 +38,7 @@ def refined(
 ) -> tuple[Contrast, float]:
     """A ratio near `nats`, and an offset to take from the score.
 
-    A frame's evidence is its ratio, held within `most_nats`, and its entry in `added`.
+    A stretch's score is its mean ratio, each held within `most_nats`, and its entry in `added`.
     """
     x = stretches.frames[..., nats.mask].astype(np.float32)
     scaling = np.diag(np.append(1, 1 / (x.std(axis=(0, 1)) + 1)))
@@ -62,7 +62,7 @@ def refined(
     def judged(change: Floats) -> tuple[float, Floats, Bools]:
         """The loss, each stretch's log odds, and the frames whose ratio is within its limit."""
         ratios = np.einsum("ijk,ijk->ij", z @ form(change).astype(np.float32), z)
-        scores = ((ratios.clip(-most_nats, most_nats) + added) * shares).sum(axis=1) - change[-1]
+        scores = (ratios.clip(-most_nats, most_nats) * shares).sum(axis=1) + added - change[-1]
         odds = _SHARPNESS * scores
         loss = stretches.weights @ (np.logaddexp(0, odds) - odds * stretches.is_target)
         return loss + change @ restraint @ change / 2, odds, np.abs(ratios) < most_nats

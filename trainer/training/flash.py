@@ -41,9 +41,11 @@ def trees_bytes(speakers: int) -> int:
     return 500 + 16 * speakers
 
 
-def hybrid_bytes(sizes: Sequence[int]) -> int:
-    """The forms, their shifts, offsets and floors, and the walk. The trees come on top."""
-    return 100 + _forms_bytes(sizes) + 17 * len(sizes) + trees_bytes(len(sizes))
+def hybrid_bytes(sizes: Sequence[int], has_distances: bool) -> int:
+    """The forms, their shifts, offsets and lifts, and the walk. The trees come on top."""
+    distances = 500 + sum(sizes) + _form_tables_bytes(sizes) if has_distances else 0
+    walks = trees_bytes(len(sizes)) + 40 * max(len(sizes) - 15, 0)  # As code they take more.
+    return 100 + _forms_bytes(sizes) + 9 * len(sizes) + distances + walks
 
 
 def voiceprint_bytes(prior: Prior, speakers: int) -> int:
@@ -72,9 +74,13 @@ def _crowds_bytes(enrolled: int) -> int:
 
 def _forms_bytes(sizes: Sequence[int]) -> int:
     """Each form's table, one kernel for the small forms, and a loop for the large."""
-    tables = sum(12 + 8 * size + (size + 1) ** 2 // 4 * 4 for size in sizes)
     unrolled = max((size for size in sizes if size <= _UNROLLED_FEATURES), default=0)
-    return tables + 6 * unrolled * (unrolled + 6) + 200 * (max(sizes) > _UNROLLED_FEATURES)
+    code = 6 * unrolled * (unrolled + 6) + 200 * (max(sizes) > _UNROLLED_FEATURES)
+    return code + _form_tables_bytes(sizes)
+
+
+def _form_tables_bytes(sizes: Sequence[int]) -> int:
+    return sum(12 + 8 * size + (size + 1) ** 2 // 4 * 4 for size in sizes)
 
 
 class TooLittleFlash(VoxchipError):

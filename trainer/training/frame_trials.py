@@ -2,34 +2,46 @@
 
 A model of a speaker is also a model of their microphone, room, noise and words, which lift the
 score of anyone who shares them. That lift is measured where such impostors were recorded, and
-otherwise predicted from the enrollments.
+otherwise predicted from the enrollments, with weights that tools/dev/lifts fits.
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from voxchip.trainer.arrays import Floats, Frames, Ints
-from voxchip.trainer.engines.hybrid import HybridScorer
+from voxchip.trainer.arrays import Bools, Floats, Frames, Ints
 from voxchip.trainer.engines.interface import FrameScorer
+from voxchip.trainer.files import write_file
+from voxchip.trainer.frontends.interface import FrontEnd
 from voxchip.trainer.model.decision import DecisionRule, ImpostorScores
-from voxchip.trainer.training.augmentation.moving import household, moved, onto_device
-from voxchip.trainer.training.background import Background
-from voxchip.trainer.training.calibration import SECONDS, summarise, tail, trial_lengths
+from voxchip.trainer.training.augmentation.moving import as_frames, household, moved, onto_device
+from voxchip.trainer.training.background import SHIPPED, Background
+from voxchip.trainer.training.calibration import SECONDS, summarise, trial_lengths
 from voxchip.trainer.training.feature_cache import stretches, thinned
 from voxchip.trainer.training.gaussians import Gaussian
 
-_NAT = 4096
+REACH_Q12 = 4096
+"""A predictor's impostors score so much for one reach."""
+
+_PREDICTORS = SHIPPED / "lifts.json"
+
 _PEOPLE, _ATTEMPT_SECONDS = 135, 1.5
 _OWN_FRAMES = 2000
-_LEAST_SECONDS, _PHRASE_SECONDS, _USUAL_SECONDS, _MOST_SECONDS = 2, 5, 20, 60
+_PHRASE_SECONDS, _USUAL_SECONDS = 5, 20
 """Of one speaker's enrollment, pauses aside."""
 
-_HYBRID_MARGINS, _VOTES_MARGINS = (0.25, 0), (0.85, 0.15)
-"""In spreads of the impostors' tail: for an enrollment of a phrase, and for a usual one."""
+_OWN_MICROPHONE = 0.5
+"""The share of how the background's people differ, pitch aside, that one device would remove."""
+
+_LEAST_REACH = 256
+"""Where nearly all impostors score alike, they show nothing of the tail."""
+
+_HALF_OCTAVE = 32
 
 _LIKE_THEM = 0.1
 """The share of the background's frames, those rated highest, that stands in for an enrollment."""
@@ -38,55 +50,95 @@ _RECORDED_QUANTILE = 0.75
 """Of recorded impostors' scores, which gives a speaker's lift. A few people can show so much."""
 
 
-class _Measures(NamedTuple):
-    """What predicts a speaker's lift in `hybrid`, or the weight of each."""
+class Measures(NamedTuple):
+    """What predicts each speaker's lift. The impostors are the background's, on their device."""
 
-    nearest: Floats | float
-    """What the best tenth of the impostors score, once they are moved onto the device."""
+    nearest: Floats
+    """What the best tenth of the impostors score, averaged with the household's figure."""
 
-    own: Floats | float
-    """What the enrollment itself scores."""
+    reach: float
+    """How far that lies above their median. It gives the scale of any engine's scores."""
 
-    own_by_length: Floats | float
-    """That, times the logarithm of its length: a short one is learned by heart."""
+    lead: Floats
+    """How far above it the enrollment itself scores."""
 
-    steadiness: Floats | float
-    """How much less the features vary than the background's, over the number enrolled."""
+    brevity: Floats
+    """1 for an enrollment that may be one phrase, learned by heart, and 0 for a usual one."""
 
-    loneliness: Floats | float
-    """One over the number enrolled. A few speakers' own voices are taken for their channel."""
+    pitch: Floats
+    """In half octaves, if the front end has it. High voices are more alike."""
+
+    steadiness: float
+    """How much less the features vary than the background's."""
+
+    @classmethod
+    def of(
+        cls,
+        scorer: FrameScorer,
+        front_end: FrontEnd,
+        background: Background,
+        frames: Sequence[Frames],
+    ) -> Self:
+        is_pitch = np.array(front_end.feature_names) == "pitch"
+        scores = _moved_scores(scorer, front_end, background, frames, is_pitch)
+        best = np.sort(scores, axis=0)[9 * len(scores) // 10 :].mean(axis=0)
+        nearest = (best + best.mean()) / 2
+        samples = [(scorer.only(n), thinned(each, _OWN_FRAMES)) for n, each in enumerate(frames)]
+        own = np.hstack([one.scores(one.tally(each), len(each)) for one, each in samples])
+        lengths = np.log([*map(front_end.frames_in, (_PHRASE_SECONDS, _USUAL_SECONDS))])
+        return cls(
+            nearest,
+            max(float(np.mean(best - np.median(scores, axis=0))), _LEAST_REACH),
+            own - nearest,
+            np.interp(np.log([*map(len, frames)]), lengths, (1, 0)),
+            np.array([each.mean(axis=0) @ is_pitch for each in frames]) / _HALF_OCTAVE,
+            _log_variance(background.gaussian) - _log_variance(household(frames)),
+        )
+
+    @property
+    def terms(self) -> dict[str, Floats]:
+        """In units of the score. The fewer the speakers, the less they show of their device."""
+        alone = np.full(len(self.nearest), 1 / len(self.nearest))
+        return {
+            "nearest": self.nearest,
+            "alone": self.reach * alone,
+            "pitch": self.reach * self.pitch,
+            "brevity": self.reach * self.brevity,
+            "steadiness_alone": self.reach * self.steadiness * alone,
+            "lead_brevity": self.lead * self.brevity,
+            "lead_alone": self.lead * alone**2,
+        }
 
 
-_WEIGHTS = _Measures(0.99, 0.5, 0.17, 0.88, -0.67)
-"""From a quantile regression of `hybrid`'s impostors, on real and simulated devices."""
+class Predictor(msgspec.Struct, frozen=True):
+    """What tools/dev/lifts fits for one engine."""
 
-_THRESHOLD, _SPREAD = (-0.39, 0.85), (0.27, 0.28)
-"""Their tail at a FAR of 1%: a constant, and so much over the root of the seconds of speech.
+    weights: dict[str, float]
+    """Of each of the measures' terms."""
 
-It lies 0.15 nats above the regression's, for households of children are harder than the average.
-"""
+    impostors: ImpostorScores
+    """Their tail, less the lift, where the reach is `REACH_Q12`."""
+
+    def lifts(self, measures: Measures) -> Floats:
+        terms = measures.terms
+        return np.sum([weight * terms[name] for name, weight in self.weights.items()], axis=0)
+
+    def applied_to(self, rule: DecisionRule, measures: Measures) -> DecisionRule:
+        """For the device on which the enrollments were made."""
+        tail = np.array([self.impostors.centres, self.impostors.spreads])
+        impostors = ImpostorScores(*map(_integers, tail * measures.reach / REACH_Q12))
+        return replace(rule, impostors=impostors, speaker_lifts=_integers(self.lifts(measures)))
 
 
-def on_own_device(
-    rule: DecisionRule, scorer: FrameScorer, background: Background, frames: Sequence[Frames]
-) -> DecisionRule:
-    """For the device that gave these frames of the enrolled speakers.
+def shipped_predictors() -> dict[str, Predictor]:
+    """By engine."""
+    return msgspec.json.decode(_PREDICTORS.read_bytes(), type=dict[str, Predictor])
 
-    A share of votes is taught on those speakers alone, so moved impostors score as real ones do.
-    `hybrid` has learned to refuse the background, and real impostors score higher.
-    """
-    people = background.impostors[:: math.ceil(len(background.impostors) / _PEOPLE)]
-    if not isinstance(scorer, HybridScorer):
-        rule = against(rule, scorer, onto_device(people, frames))
-        return _cautious(rule, _seconds(rule, frames), _VOTES_MARGINS)
-    measures = _measure(rule, scorer, people, frames, background.gaussian)
-    lifts = np.asarray(sum(w * each for w, each in zip(_WEIGHTS, measures, strict=True)))
-    terms = np.column_stack([np.ones(len(SECONDS)), np.power(SECONDS, -1 / 2)])
-    spreads = terms @ _SPREAD
-    centres = terms @ _THRESHOLD - spreads * tail(0.01)
-    impostors = ImpostorScores(_integers(_NAT * centres), _integers(_NAT * spreads))
-    rule = replace(rule, impostors=impostors, speaker_lifts=_integers(_NAT * lifts))
-    return _cautious(rule, _seconds(rule, frames), _HYBRID_MARGINS)
+
+def ship_predictors(predictors: Mapping[str, Predictor]) -> Path:
+    content = msgspec.json.encode(predictors, order="sorted")
+    write_file(_PREDICTORS, msgspec.json.format(content, indent=1) + b"\n")
+    return _PREDICTORS
 
 
 def without_enrollments(
@@ -95,7 +147,8 @@ def without_enrollments(
     """For a model whose recordings are gone. The frames that it rates highest resemble them."""
     voices = [*background.fitting, *background.noisy] or background.impostors
     frames, ratings = np.vstack(voices), np.vstack([*scorer.rate_each(voices)])
-    likes = [frames[each >= max(np.quantile(each, 1 - _LIKE_THEM), 1)] for each in ratings.T]
+    columns = ratings.T[: len(scorer.masks)]
+    likes = [frames[each >= max(np.quantile(each, 1 - _LIKE_THEM), 1)] for each in columns]
     goal = household([each if len(each) else frames for each in likes])
     return against(rule, scorer, moved(background.impostors, goal))
 
@@ -111,54 +164,32 @@ def against(rule: DecisionRule, scorer: FrameScorer, speech: Sequence[Frames]) -
         )
 
     lengths = trial_lengths(rule.lengths)
-    lifts = np.quantile(attempts(_frames_in(rule, 1)), _RECORDED_QUANTILE, axis=0).round()
+    lifts = np.quantile(attempts(lengths[SECONDS.index(1)]), _RECORDED_QUANTILE, axis=0).round()
     people = [sum(len(each) >= length for each in speech) for length in lengths]
     impostors = summarise([(attempts(length) - lifts).ravel() for length in lengths], people)
     return replace(rule, impostors=impostors, speaker_lifts=_integers(lifts))
 
 
-def _measure(
-    rule: DecisionRule,
-    scorer: HybridScorer,
-    people: Sequence[Frames],
+def _moved_scores(
+    scorer: FrameScorer,
+    front_end: FrontEnd,
+    background: Background,
     frames: Sequence[Frames],
-    population: Gaussian,
-) -> _Measures:
-    """A speaker's scores are averaged with the household's, for the device is the same."""
-    length, count = _frames_in(rule, _ATTEMPT_SECONDS), _PEOPLE // len(people)
-    attempts = onto_device(
-        [np.vstack([*stretches(each, count, length)]) for each in people], frames
-    )
-    totals = scorer.rate(np.vstack(attempts)).reshape(-1, length, len(frames)).sum(axis=1)
-    ranked = np.sort(scorer.scores(totals, length), axis=0)
-    nearest = ranked[9 * len(ranked) // 10 :].mean(axis=0) / _NAT
-
-    samples = [(scorer.only(n), thinned(each, _OWN_FRAMES)) for n, each in enumerate(frames)]
-    own = np.hstack([one.scores(one.tally(each), len(each)) for one, each in samples]) / _NAT
-    nearest, own = ((each + each.mean()) / 2 for each in (nearest, own))
-    lengths = np.log(_seconds(rule, frames).clip(_LEAST_SECONDS, _MOST_SECONDS) / _USUAL_SECONDS)
-    steadiness = _log_variance(population) - _log_variance(household(frames))
-    return _Measures(nearest, own, own * lengths, steadiness / len(frames), 1 / len(frames))
-
-
-def _cautious(rule: DecisionRule, seconds: Floats, margins: tuple[float, float]) -> DecisionRule:
-    """A short enrollment may be one phrase, and the background cannot show impostors who say it."""
-    assert rule.impostors
-    spreads = np.interp(np.log(seconds), np.log([_PHRASE_SECONDS, _USUAL_SECONDS]), margins)
-    lifts = rule.speaker_lifts + spreads * rule.impostors.spreads[SECONDS.index(1)]
-    return replace(rule, speaker_lifts=_integers(lifts))
-
-
-def _seconds(rule: DecisionRule, frames: Sequence[Frames]) -> Floats:
-    return np.array([len(each) / _frames_in(rule, 1) for each in frames])
+    is_pitch: Bools,
+) -> Ints:
+    """A row for each attempt of the background's impostors, moved onto the speakers' device."""
+    people = background.impostors[:: math.ceil(len(background.impostors) / _PEOPLE)]
+    length, count = front_end.frames_in(_ATTEMPT_SECONDS), _PEOPLE // len(people)
+    means = np.array([each.mean(axis=0) for each in people])
+    microphones = _OWN_MICROPHONE * (means - means.mean(axis=0)) * ~is_pitch
+    attempts = np.array([stretches(each, count, length) for each in people])
+    levelled = as_frames(attempts - microphones[:, None, None]).reshape(-1, len(is_pitch))
+    ratings = scorer.rate(*onto_device([levelled], frames))
+    return scorer.scores(ratings.reshape(-1, length, scorer.total_count).sum(axis=1), length)
 
 
 def _log_variance(gaussian: Gaussian) -> float:
     return float(np.log(gaussian.covariance.diagonal()).mean())
-
-
-def _frames_in(rule: DecisionRule, seconds: float) -> int:
-    return rule.lengths[SECONDS.index(seconds)]
 
 
 def _integers(values: Floats) -> tuple[int, ...]:

@@ -29,6 +29,11 @@ class Gaussian:
         return cls(z.T * weights @ z)
 
     @classmethod
+    def around(cls, mean: Floats, covariance: Floats) -> Self:
+        z = np.append(1, mean)
+        return cls(np.outer(z, z) + np.pad(covariance - _RIDGE * np.eye(len(mean)), (1, 0)))
+
+    @classmethod
     def blend(cls, gaussians: Sequence["Gaussian"], shares: Sequence[float]) -> Self:
         """That of their frames together, in those proportions."""
         means = [each.moments / each.moments[0, 0] for each in gaussians]
@@ -76,6 +81,14 @@ class Gaussian:
         offset = mean - their_mean
         apart = np.einsum("ni,nij,nj->n", offset, inverse + their_inverse, offset)
         return np.asarray((spread + apart) / 2)
+
+    def separation(self, other: "Gaussian", masks: Ints) -> Floats:
+        """Bhattacharyya's distance, for each row. It bounds the errors in telling the two apart."""
+        (mean, covariance), (their_mean, their_covariance) = self.over(masks), other.over(masks)
+        offset, between = mean - their_mean, (covariance + their_covariance) / 2
+        apart = np.einsum("ni,ni->n", offset, np.linalg.solve(between, offset[..., None])[..., 0])
+        volumes = np.linalg.slogdet([between, covariance, their_covariance]).logabsdet
+        return np.asarray(apart / 8 + (2, -1, -1) @ volumes / 4)
 
 
 @dataclass(frozen=True)

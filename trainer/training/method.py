@@ -18,7 +18,7 @@ from voxchip.trainer.model.notes import Notes
 from voxchip.trainer.training.background import Background
 from voxchip.trainer.training.calibration import closed_rule, with_thresholds
 from voxchip.trainer.training.embedding_trials import CROWDS
-from voxchip.trainer.training.frame_trials import on_own_device
+from voxchip.trainer.training.frame_trials import Measures, shipped_predictors
 from voxchip.trainer.training.gating import fit_gate
 from voxchip.trainer.workers import Workers
 
@@ -114,7 +114,8 @@ class Method:
         front_end = job.front_end.trimmed(scorer.columns)
         gate = fit_gate(front_end, job.background, scorer.columns, self.gate_slack, job.frames)
         rule = closed_rule(front_end, gate, (len(job.speakers),))
-        rule = on_own_device(rule, scorer, job.background, job.frames)
+        measures = Measures.of(scorer, job.front_end, job.background, job.frames)
+        rule = shipped_predictors()[scorer.engine].applied_to(rule, measures)
         rule = with_thresholds(rule, job.options.false_accept, self.ratio_q8)
         return Model(self.name, front_end, job.speakers, scorer, rule, job.endpointing, None, notes)
 

@@ -21,5 +21,5 @@ def test_it_learns_to_look_past_what_a_stretchs_frames_share(sharpness, left):
     own, others = (Gaussian.of(np.vstack([*frames[each]])) for each in (is_target, ~is_target))
     start = Contrast.of_matrix((0, 1), sharpness * Contrast.between(own, others, (0, 1)).matrix)
     cases = Stretches(frames, np.ones((600, 48)), is_target, np.full(600, 0.02))
-    form, offset = refined(start, cases, np.zeros((600, 48)), 6)
+    form, offset = refined(start, cases, np.zeros(600), 6)
     assert errors(form, offset, frames, is_target) < left * errors(start, 0, frames, is_target)

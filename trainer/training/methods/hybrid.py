@@ -2,7 +2,8 @@
 
 The genetic search picks the mask on which the speaker stands out most. Trees are boosted onward
 from the Gaussians' likelihood ratio, so they learn only what it misses. The ratio is then refined
-for whole utterances. Every step hears each voice both as recorded and in noise.
+for whole utterances, which also lose by how far their mean lies from the speaker's. Every step
+hears each voice both as recorded and in noise.
 """
 
 import math
@@ -10,14 +11,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate, islice
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
 
 from voxchip.trainer.arrays import Floats, Frames, Ints
 from voxchip.trainer.engines.ensemble import Ensemble, Tree
-from voxchip.trainer.engines.hybrid import HybridScorer, Ratio, Unvoiced
+from voxchip.trainer.engines.hybrid import Distances, HybridScorer, Ratio, Unvoiced
+from voxchip.trainer.engines.quadratic_form import QuadraticForm
 from voxchip.trainer.engines.voiceprint.moments import PITCH, VOICING
 from voxchip.trainer.frontends.interface import FrontEnd
 from voxchip.trainer.frontends.lpcc.front_end import Lpcc
@@ -68,6 +70,24 @@ _DRIFT = 0.15
 _NEAREST, _NEAREST_SHARE, _NEAREST_PEOPLE = 0.95, 0.4, 100
 """A score loses so much of that quantile of the background's, so that no model draws everyone."""
 
+_FEW, _MANY = 4, 12
+"""Speakers. The next three numbers hold in full for few, and fade to nothing at many.
+
+They keep impostors out. Many rivals do that themselves, and a closed set is better without them.
+"""
+
+_DISTANCE_NATS = 0.6
+"""What a score loses by the logarithm of its distance."""
+
+_SEPARATION_WEIGHT = 4
+"""How much a mask's fitness counts the means of stretches, beside single frames."""
+
+_PRIOR_FRAMES = 200
+"""So many of the household's and the background's join a speaker's, for their covariance."""
+
+_PRIOR_MEANS_FRAMES = 1200
+"""So many of the background's join the household's, for how the mean of a stretch varies."""
+
 _STRETCH = 48
 _OWN_STRETCHES, _BACKGROUND_STRETCHES, _RIVAL_STRETCHES = 256, 600, 2400
 _OWN_FRAMES, _OTHERS_FRAMES = 5000, 8000
@@ -87,9 +107,9 @@ class HybridMethod(Method):
 
 
 def fit_scorer(job: Job) -> tuple[HybridScorer, Notes]:
-    lessons = lessons_of(job)
-    searches = [(each.own, each.others, job.random(n)) for n, each in enumerate(lessons)]
-    select = partial(_search, job.sizes(_SIZES))
+    lessons, fewness = lessons_of(job), _fewness(len(job.speakers))
+    searches = [(each.frames, each.means, job.random(n)) for n, each in enumerate(lessons)]
+    select = partial(_search, job.sizes(_SIZES), _SEPARATION_WEIGHT * fewness)
     found = share_features(job.workers.map("Selecting features", select, searches))
     room = _room_for_trees(job, [len(each.mask) for each in found])
     starts = [each.start(best.mask) for each, best in zip(lessons, found, strict=True)]
@@ -104,13 +124,16 @@ def fit_scorer(job: Job) -> tuple[HybridScorer, Notes]:
     ensembles = tuple(ensemble_of(rounds) for rounds, _ in kept)
 
     parts = [*zip(lessons, starts, ensembles, strict=True)]
-    ratios, offsets_q12 = zip(*job.workers.map("Refining", _refine, parts), strict=True)
+    weight_q8 = math.ceil(256 * math.log(2) * _DISTANCE_NATS * fewness)
+    results = job.workers.map("Refining", partial(_refine, weight_q8), parts)
+    ratios, forms, offsets_q12 = zip(*results, strict=True)
     notes = Notes(
         search_milli=thousandths(np.exp(each.history) for each in found),
         boosting_milli=thousandths(errors for _, errors in kept),
     )
     unvoiced = Unvoiced(job.front_end.feature_count + VOICING, _LEAST_VOICING, _UNVOICED_SHIFT)
-    scorer = HybridScorer(ratios, ensembles, offsets_q12, MOST_NATS << 8, unvoiced)
+    distances = Distances(forms, weight_q8) if weight_q8 else None
+    scorer = HybridScorer(ratios, ensembles, offsets_q12, MOST_NATS << 8, unvoiced, distances)
     return _evened(scorer, job.background.fitting), notes
 
 
@@ -121,28 +144,19 @@ def _evened(scorer: HybridScorer, people: Sequence[Frames]) -> HybridScorer:
     return msgspec.structs.replace(scorer, offsets_q12=tuple(map(round, offsets_q12.tolist())))
 
 
-@dataclass(frozen=True)
-class _Voice:
-    """Half as recorded, and half in noise."""
-
-    gaussian: Gaussian
-    stretches: Frames
-
-    @classmethod
-    def of(cls, versions: Sequence[Frames], count: int, drifts: Floats, job: Job) -> Self:
-        versions = [each for each in versions if len(each)]
-        runs = np.vstack([stretches(each, count // len(versions), _STRETCH) for each in versions])
-        random = job.random(len(versions[0]))
-        drifted = runs + random.choice(drifts, len(runs))[:, None]
-        return cls(widened(_gaussian(versions), _lpcc(job)), jittered(drifted, _lpcc(job), random))
+class Pair(NamedTuple):
+    own: Gaussian
+    others: Gaussian
 
 
 @dataclass(frozen=True)
 class Lesson:
     """All that one speaker's model learns from."""
 
-    own: Gaussian
-    others: Gaussian
+    frames: Pair
+    means: Pair
+    """Of stretches."""
+
     population: Gaussian
     groups: Sequence[tuple[Frames, float]]
     """Stretches, with their weight together. The speaker's own come first."""
@@ -157,54 +171,91 @@ class Lesson:
 
     def start(self, mask: Mask) -> Contrast:
         """The log-likelihood ratio of the speaker to the background, in nats."""
-        contrast = Contrast.between(self.own, self.population, mask)
-        volumes = self.own.log_volume(mask) - self.population.log_volume(mask)
+        contrast = Contrast.between(self.frames.own, self.population, mask)
+        volumes = self.frames.own.log_volume(mask) - self.population.log_volume(mask)
         twice_nats = replace(contrast, constant=contrast.constant - volumes)
         return Contrast.of_matrix(mask, twice_nats.matrix / 2)
 
+    def distance(self, mask: Mask) -> QuadraticForm:
+        """A constant keeps its logarithm from telling the speaker's own stretches apart."""
+        squared = Contrast.of_matrix(mask, self.means.own.distance(mask))
+        squared = replace(squared, constant=squared.constant + len(mask) / 2)
+        return squared.quantised(squared.largest_scale)
+
 
 def lessons_of(job: Job) -> list[Lesson]:
-    fitting, noisy = _on_their_channel(job)
-    means = np.array([each.mean(axis=0) for each in fitting])
+    background, front_end = job.background, _lpcc(job)
+    people = [*map(_gaussian, zip(background.fitting, background.noisy, strict=True))]
+    halves = np.array([[*map(_mean, np.array_split(each, 2))] for each in background.fitting])
+    means, within = halves.mean(axis=1), np.cov(np.diff(halves, axis=1)[:, 0].T) / 2
     drifts = _DRIFT * (means - means.mean(axis=0))
-    drifts[:, PITCH] = 0
-    everyone = np.vstack(fitting), np.vstack(noisy)
-    population = _Voice.of(everyone, _BACKGROUND_STRETCHES, drifts, job)
-    people = [*map(_gaussian, zip(fitting, noisy, strict=True))]
-    pairs = zip(job.frames, job.noisy, strict=True)
-    voices = [_Voice.of(versions, _OWN_STRETCHES, drifts, job) for versions in pairs]
-    most = max(_RIVAL_STRETCHES // len(voices), 2)
-    samples = [thinned(each.stretches, most) for each in voices]
+    # Shifted by what the speakers share, the background teaches less of their microphone.
+    shift = np.sum([_mean(each) - means.mean(axis=0) for each in job.frames], axis=0)
+    shift /= len(job.frames) + 1
+    drifts[:, PITCH] = shift[PITCH] = 0
+
+    def group(members: Sequence[Gaussian]) -> Gaussian:
+        blend = Gaussian.blend(members, [1] * len(members))
+        return widened(Gaussian.around(blend.mean + shift, blend.covariance), front_end)
+
+    population, everyone = group(people), [*map(np.vstack, (background.fitting, background.noisy))]
+    strangers = _stretches(everyone, _BACKGROUND_STRETCHES, drifts + shift, job)
+    pairs = [*zip(job.frames, job.noisy, strict=True)]
+    runs = [_stretches(versions, _OWN_STRETCHES, drifts, job) for versions in pairs]
+    samples = [thinned(each, max(_RIVAL_STRETCHES // len(runs), 2)) for each in runs]
+    counts = [*map(len, job.frames)]
+    voices = [widened(each, front_end) for each in _steadied(pairs, counts, people)]
+    scatter = np.mean([np.cov(_mean(each).T) for each in runs], axis=0)
+    scatter = np.average([scatter, within], 0, [sum(counts), _PRIOR_MEANS_FRAMES])
+    scatter, between = scatter + np.eye(len(scatter)) / 4, np.cov(means.T)
 
     def cohort(speaker: int) -> Gaussian:
-        apart = np.abs(means[:, PITCH] - job.frames[speaker][:, PITCH].mean())
+        apart = np.abs(means[:, PITCH] - voices[speaker].mean[PITCH])
         nearest = np.argsort(apart, kind="stable")[: math.ceil(_COHORT * len(people))]
-        blend = Gaussian.blend([people[n] for n in nearest], [1] * len(nearest))
-        return Gaussian.blend([widened(blend, _lpcc(job)), population.gaussian], [2, 1])
+        return Gaussian.blend([group([people[n] for n in nearest]), population], [2, 1])
 
     def lesson(speaker: int) -> Lesson:
         rivals = [n for n in range(len(voices)) if n != speaker]
         shares = [_BACKGROUND_RIVALS] + [1] * len(rivals)
-        gaussians = [cohort(speaker), *(voices[n].gaussian for n in rivals)]
-        others = [population.stretches, *(samples[n] for n in rivals)]
+        others = Gaussian.blend([cohort(speaker), *(voices[n] for n in rivals)], shares)
+        own, doubt = voices[speaker], scatter * (1 + _STRETCH / counts[speaker])
+        means = Gaussian.around(own.mean, doubt), Gaussian.around(others.mean, doubt + between)
+        theirs = [strangers, *(samples[n] for n in rivals)]
         weights = [_OTHERS_WEIGHT * share / sum(shares) for share in shares]
-        groups = [(voices[speaker].stretches, 1.0), *zip(others, weights, strict=True)]
-        own = voices[speaker].gaussian
-        return Lesson(own, Gaussian.blend(gaussians, shares), population.gaussian, groups)
+        groups = [(runs[speaker], 1.0), *zip(theirs, weights, strict=True)]
+        return Lesson(Pair(own, others), Pair(*means), population, groups)
 
     return [*map(lesson, range(len(voices)))]
 
 
-def _on_their_channel(job: Job) -> tuple[list[Frames], list[Frames]]:
-    """The background, as recorded and in noise, shifted by what the speakers have in common.
+def _stretches(versions: Sequence[Frames], count: int, drifts: Floats, job: Job) -> Frames:
+    """Half as recorded, and half in noise."""
+    versions = [each for each in versions if len(each)]
+    runs = np.vstack([stretches(each, count // len(versions), _STRETCH) for each in versions])
+    random = job.random(len(versions[0]))
+    return jittered(runs + random.choice(drifts, len(runs))[:, None], _lpcc(job), random)
 
-    A model then learns less of their microphone, which an impostor would share.
-    """
-    clean, noisy = job.background.fitting, job.background.noisy
-    means = [np.average(each, 0, _says(each)) for each in (np.vstack(clean), *job.frames)]
-    shift = np.mean(means, axis=0) - means[0]
-    shift[PITCH] = 0
-    return [as_frames(each + shift) for each in clean], [as_frames(each + shift) for each in noisy]
+
+def _steadied(
+    speakers: Sequence[Sequence[Frames]], counts: Sequence[int], people: Sequence[Gaussian]
+) -> list[Gaussian]:
+    """Each one's Gaussian. The search would prey on the chance in a short one's covariance."""
+    gaussians, prior = [*map(_gaussian, speakers)], _PRIOR_FRAMES * _fewness(len(speakers))
+    usual = np.mean([np.mean([x.covariance for x in each], 0) for each in (gaussians, people)], 0)
+    return [
+        Gaussian.around(each.mean, np.average([each.covariance, usual], 0, [count, prior]))
+        for each, count in zip(gaussians, counts, strict=True)
+    ]
+
+
+def _fewness(speakers: int) -> float:
+    return float(np.interp(speakers, (_FEW, _MANY), (1, 0)))
+
+
+def _mean(frames: Frames) -> Floats:
+    """Of some frames, or of each stretch."""
+    says = _says(frames)
+    return np.asarray(np.einsum("...i,...ij->...j", says / says.sum(-1, keepdims=True), frames))
 
 
 def _gaussian(versions: Sequence[Frames]) -> Gaussian:
@@ -223,20 +274,29 @@ def _says(frames: Frames) -> Floats:
 
 
 def _search(
-    sizes: Sequence[int], speaker: tuple[Gaussian, Gaussian, np.random.Generator]
+    sizes: Sequence[int], weight: float, speaker: tuple[Pair, Pair, np.random.Generator]
 ) -> list[Found]:
     """The fitness is a logarithm, so that spare features go to the speakers who stand out least."""
-    own, others, random = speaker
+    frames, means, random = speaker
+    known: dict[int, float] = {}
 
     def fitness(masks: Ints) -> Floats:
-        return np.log(np.maximum(own.divergence(others, masks), 1e-9))
+        """Most mutants have been tried before."""
+        keys = (1 << masks).sum(axis=1).tolist()
+        if new := {key: row for row, key in enumerate(keys) if key not in known}:
+            untried = masks[[*new.values()]]
+            apart = frames.own.divergence(frames.others, untried)
+            apart += weight and weight * means.own.separation(means.others, untried)
+            known.update(zip(new, np.log(np.maximum(apart, 1e-9)).tolist(), strict=True))
+        return np.array([known[key] for key in keys])
 
-    return [search(fitness, len(own.mean), size, random, _BROOD) for size in sizes]
+    return [search(fitness, len(frames.own.mean), size, random, _BROOD) for size in sizes]
 
 
 def _room_for_trees(job: Job, sizes: Sequence[int]) -> int:
     """The default budget is 32 KiB at 20 speakers, and stretches if `features` asks for more."""
-    fixed = flash.runtime_bytes(job.front_end, job.speakers) + flash.hybrid_bytes(sizes)
+    fixed = flash.runtime_bytes(job.front_end, job.speakers)
+    fixed += flash.hybrid_bytes(sizes, has_distances=len(sizes) < _MANY)
     one_round = 4 * _LEAVES * len(sizes)
     flash.require_flash(fixed + one_round, job.options.max_flash)
     if job.options.max_flash:
@@ -275,13 +335,18 @@ def _gains(factors: Sequence[float]) -> Iterable[float]:
     return accumulate(1 - factor for factor in factors)
 
 
-def _refine(task: tuple[Lesson, Contrast, Ensemble]) -> tuple[Ratio, int]:
+def _refine(
+    weight_q8: int, task: tuple[Lesson, Contrast, Ensemble]
+) -> tuple[Ratio, QuadraticForm, int]:
+    """The ratio, the distance and the offset."""
     lesson, start, trees = task
-    cases = lesson.stretches
+    cases, distance = lesson.stretches, lesson.distance(start.mask)
     margins_q8 = trees.margins_q8(cases.frames.reshape(-1, cases.frames.shape[-1]))
-    added = margins_q8.reshape(-1, _STRETCH) / 256
+    losses = np.log2(distance.values(as_frames(_mean(cases.frames))).clip(1)) * weight_q8 / 256
+    usual = losses[cases.is_target].mean()
+    added = (margins_q8.reshape(-1, _STRETCH) * cases.says).mean(axis=1) / 256 + usual - losses
     nats, offset = refined(start, cases, added, MOST_NATS)
-    return ratio_of(nats), round(4096 * offset)
+    return ratio_of(nats), distance, round(4096 * (offset - usual))
 
 
 def ratio_of(nats: Contrast) -> Ratio:

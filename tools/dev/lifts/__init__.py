@@ -1,0 +1,1 @@
+"""The builder of the thresholds of `hybrid`, `gaussian` and `trees`."""
