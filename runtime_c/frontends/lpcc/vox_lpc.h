@@ -123,9 +123,10 @@ static inline int32_t vox_schur(const int32_t *lags, int32_t scale, int32_t *ref
     return error;
 }
 
-/* Adds to each predictor before `past` its mirror image, times the reflection. */
+/* Adds to each predictor before `past` its mirror image, times the reflection, and appends that. */
 VOX_INLINE void vox_step_up(int32_t *low, int32_t *past, int32_t reflection_q15, int may_saturate)
 {
+    *past = 32 * reflection_q15;
     for (; low < past; low++) {
         const int32_t low_q20 = *low, high_q20 = *--past;
         const int32_t first_q20 = low_q20 + 2 * vox_multiply_high(high_q20, reflection_q15);
@@ -139,18 +140,17 @@ VOX_INLINE void vox_step_up(int32_t *low, int32_t *past, int32_t reflection_q15,
  * the product of each 1 + |reflection|, so most frames need no look at that limit. */
 VOX_NOINLINE void vox_reflections_to_lpc(const int32_t *reflections_q15, int32_t *predictors_q20)
 {
-    int32_t *past = predictors_q20, bound_q8 = 256;
-    for (; !VOX_DUAL && past != predictors_q20 + VOX_ORDER; past++) {
-        bound_q8 += (bound_q8 * vox_abs(*reflections_q15) >> 15) + 1;
+    int32_t bound_q8 = 256;
+    int step = 0;
+    for (; !VOX_DUAL && step < VOX_ORDER; step++) {
+        const int32_t reflection_q15 = reflections_q15[step];
+        bound_q8 += (bound_q8 * vox_abs(reflection_q15) >> 15) + 1;
         if (bound_q8 >> 15)
             break;
-        vox_step_up(predictors_q20, past, *reflections_q15, 0);
-        *past = 32 * *reflections_q15++;
+        vox_step_up(predictors_q20, predictors_q20 + step, reflection_q15, 0);
     }
-    for (; past != predictors_q20 + VOX_ORDER; past++) {
-        vox_step_up(predictors_q20, past, *reflections_q15, 1);
-        *past = 32 * *reflections_q15++;
-    }
+    for (; step < VOX_ORDER; step++)
+        vox_step_up(predictors_q20, predictors_q20 + step, reflections_q15[step], 1);
 }
 
 /* The cepstrum weighted by its index, n * c[n], as far as the model reads it. This form needs no

@@ -67,7 +67,7 @@ class LogMel(FrontEnd, frozen=True, tag="logmel"):
     def pass_turns_q15(self) -> Ints:
         """For each butterfly of the last pass, what turns its second, third and fourth points."""
         turns = np.outer(np.arange(0, FRAME // 4, 2), (1, 2, 3))
-        return spectrum.TWIDDLES_Q15.T[turns].reshape(-1, 6)
+        return np.asarray(spectrum.TWIDDLES_Q15.T[turns].reshape(-1, 6))
 
     @property
     def real_turns_q15(self) -> Ints:
