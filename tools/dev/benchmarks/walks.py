@@ -1,4 +1,4 @@
-"""The same trees in voxchip's tables, in emlearn's tables, and as emlearn's inline code."""
+"""The same trees as voxchip exports them, in emlearn's tables, and as emlearn's inline code."""
 
 import importlib
 import sys
