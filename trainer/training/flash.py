@@ -33,7 +33,7 @@ def runtime_bytes(front_end: FrontEnd, speakers: Sequence[str]) -> int:
 
 def gaussian_bytes(sizes: Sequence[int]) -> int:
     """The forms, the gains and the B matrix."""
-    return 260 + _forms_bytes(sizes) + len(sizes) * (len(sizes) + 2)
+    return 40 + _forms_bytes(sizes) + len(sizes) * (len(sizes) + 2)
 
 
 def trees_bytes(speakers: int) -> int:
