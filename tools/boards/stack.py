@@ -2,7 +2,8 @@
 
 The firmware has no recursion, and its interrupts share one priority, so the worst case is the
 deepest chain of calls with one handler's on top. The only calls that it cannot follow are a Pico's
-into RAM and its boot ROM, which take far less than the enrollment that comes before them.
+into RAM and its boot ROM, which take far less than the enrollment that comes before them, and
+those to `hybrid`'s trees, which take far less than the front end.
 """
 
 import struct
