@@ -29,9 +29,6 @@ _SPEECH_JITTER, _MICROPHONE_JITTER = 0.25, 0.45
 _USUAL_DEVIATIONS = 2.5
 """From the centre of good speech's means to their bounds."""
 
-_MICROPHONE_LOSS = 0.025
-"""The share of the calibration speakers' enrollments that seem distorted, as some are."""
-
 _ENROLLMENT_LOSS = 0.001
 """The share of good enrollments that are taken for another sound."""
 
@@ -46,6 +43,9 @@ Stretch = tuple[Label, Frames]
 
 class Enrolling(NamedTuple):
     microphone_units: int
+    microphone_loss: float
+    """The share of the calibration speakers' enrollments that seem distorted, as some are."""
+
     voices_loss: float
     """The share that each discriminant takes for two people."""
 
@@ -140,7 +140,7 @@ def fit_checks(front_end: FrontEnd, examples: Sequence[Example], choices: Choice
     enrollment = EnrollmentChecks(
         frames_a_faulty=_FRAMES_A_FAULTY,
         speech_limit=speech_limit,
-        microphone=replace(microphone, limit=_limit(departures, _MICROPHONE_LOSS)),
+        microphone=replace(microphone, limit=_limit(departures, enrolling.microphone_loss)),
         repeats=RepeatsCheck(_FIRST_CONTOUR_FRAME, last_frame, _MISMATCH_Q8),
         voices=fit_voices(examples, enrolling.voices_loss),
         match_q8=enrolling.match_q8,
