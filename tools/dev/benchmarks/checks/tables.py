@@ -50,7 +50,7 @@ class Tables:
         noisy = distorted(self._speech, few("clean"), "noise-10")
         for title, scene in (("Clean speech", few("clean")), ("Speech at 10 dB", noisy)):
             yield f"{title} that gets none", row(scene.tests, True)
-            yield "Its first 1.5 s", row(scene.shortened().tests, True)
+            yield f"{title}, its first 1.5 s", row(scene.shortened().tests, True)
         yield "Children's speech that gets none", row(few("children").tests, True)
 
     def enrollments(self) -> Rows:
