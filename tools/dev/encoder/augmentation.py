@@ -149,7 +149,7 @@ def _microphones(count: int) -> Tensor:
     low_cut = 1 + (_uniform(0, 3, count, 1, 1) ** 2 * (1 + 4 * thin) / bins) ** 4
     high_cut = 1 + (bins / _uniform(130, 700, count, 1, 1) * (1 + 3 * muffled)) ** 16
     curve_db = _smooth_db(count, _COLOUR_DB) + ripple_db + _peaks_db(count) * rings
-    return _gain(curve_db) / (low_cut * high_cut)
+    return _gain(curve_db).div_(low_cut * high_cut)
 
 
 def _excerpts(powers: Tensor, count: int, frames: int) -> Tensor:
