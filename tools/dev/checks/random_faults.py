@@ -53,7 +53,7 @@ def _repeated(sound: Floats, random: Generator) -> Floats:
 
 def _disordered(sound: Floats, random: Generator) -> Floats:
     order = np.arange(period := _period(random))
-    pieces = np.array_split(order, min(random.integers(2, 7), period))
+    pieces = np.array_split(order, min(int(random.integers(2, 7)), period))
     first, *others = pieces[::-1] if random.random() < 0.5 else (*pieces[1:], pieces[0])
     return _by_blocks(sound, period, np.concatenate([first[:: random.choice([1, -1])], *others]))
 
