@@ -13,7 +13,7 @@ import numpy as np
 import typer
 
 from voxchip.tools.dev.background import pieces_of
-from voxchip.tools.dev.lifts.fitting import Household, fit_predictor
+from voxchip.tools.dev.lifts.fitting import Household, cautious, fit_predictor
 from voxchip.tools.dev.lifts.material import Material, Person
 from voxchip.tools.dev.phrases.material import RATE
 from voxchip.trainer.data.audio import Audio
@@ -34,6 +34,10 @@ _SIZES = ((4, 4, 1), (4, 4, 2), (12, 1), (4, 4, 1), (8, 2, 1))
 """The households of each device in turn."""
 
 _LEAST_SECONDS = 2
+
+_MARGINS = {"hybrid": (0, 0.12), "gaussian": (0.2, 0.15), "trees": (0.2, 0.4)}
+"""Set by hand. Real people who repeat a phrase are more alike than simulated ones, and the
+papers' methods are fitted on few households."""
 
 
 def households_on(
@@ -76,7 +80,7 @@ def rebuild(
         for name, found in households.items():
             found += households_on(people, _SIZES[seed % len(_SIZES)], METHODS[name])
     for name, found in households.items():
-        predictors[name] = fit_predictor(found, len(names))
+        predictors[name] = cautious(fit_predictor(found, len(names)), *_MARGINS[name])
         print(f"{name}: {len(found)} households, of {len(names)} people")
     print(ship_predictors(predictors))
 

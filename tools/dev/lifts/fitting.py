@@ -9,6 +9,7 @@ import scipy
 
 from voxchip.trainer.arrays import Floats, Frames
 from voxchip.trainer.engines.interface import FrameScorer
+from voxchip.trainer.model.decision import ImpostorScores
 from voxchip.trainer.training.calibration import SECONDS, summarise
 from voxchip.trainer.training.feature_cache import stretches
 from voxchip.trainer.training.frame_trials import REACH_Q12, Measures, Predictor
@@ -60,6 +61,15 @@ def fit_predictor(households: Sequence[Household], people: int) -> Predictor:
     indices = range(len(households[0].scores))
     tails = [np.hstack([left(each, index) for each in households]) for index in indices]
     return Predictor(weights, summarise(tails, [people] * len(tails)))
+
+
+def cautious(predictor: Predictor, margin: float, phrase_margin: float) -> Predictor:
+    """Higher by so many spreads of the tail, and by so many more for a brief enrollment."""
+    centres, spreads = predictor.impostors.centres, predictor.impostors.spreads
+    raised = tuple(round(c + margin * s) for c, s in zip(centres, spreads, strict=True))
+    brevity = predictor.weights["brevity"] + phrase_margin * spreads[SECONDS.index(1)] / REACH_Q12
+    weights = predictor.weights | {"brevity": round(brevity, 3)}
+    return Predictor(weights, ImpostorScores(raised, spreads))
 
 
 def _regress(households: Sequence[Household]) -> dict[str, float]:
