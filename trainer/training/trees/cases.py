@@ -76,4 +76,4 @@ def _bins(values: Ints, column: NDArray[np.integer]) -> Ints:
     """The place of each of a column's values among the distinct ones."""
     places = np.zeros(values[-1] - values[0] + 1, np.int64)
     places[values - values[0]] = np.arange(len(values))
-    return places.take(column - values[0])
+    return np.asarray(places.take(column - values[0]))
