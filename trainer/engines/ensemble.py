@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -82,7 +82,8 @@ class _Circuit:
     """
 
     def __init__(self, trees: Sequence[Tree]) -> None:
-        table = np.array([each for tree in trees for each in tree.decisions], dtype=np.intp)
+        numbers = chain.from_iterable(each for tree in trees for each in tree.decisions)
+        table = np.fromiter(numbers, np.intp).reshape(-1, len(Decision._fields))
         steps, positions = table[:, 2:], np.arange(len(table))
         children = np.where(steps > 1, positions[:, np.newaxis] + steps + 1, steps)
         heights = [0] * (2 + len(table))

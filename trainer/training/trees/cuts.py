@@ -53,23 +53,18 @@ def best_cuts(histograms: Mapping[Node, Floats], cases: Cases) -> dict[Node, Cut
     places = admissible.ravel().nonzero()[0]
     if not places.size:
         return {}
-    counts = _counts(places, low)
+    ends = places.searchsorted(np.arange(0, low.size + 1, low.shape[2]))
+    counts = (ends[1:] - ends[:-1]).reshape(low.shape[:2])
     places, gains = _best_gains(totals, low, _contenders(totals, low, places, counts))
     gain = gains - np.log2(np.maximum(counts, 1)) / weight
     features = _best_features(gain, weight, low_weight.take(places))
     cuts = {}
     for n, (node, feature) in enumerate(zip(histograms, features, strict=True)):
-        if gain[n, feature] > TOLERANCE:
+        if gain.item(n, feature) > TOLERANCE:
             last_low = places.item(n, feature) % low.shape[2]
             threshold = _threshold(cases.values[feature], occupied[n, feature], last_low)
             cuts[node] = Cut(feature, threshold, gain.item(n, feature))
     return cuts
-
-
-def _counts(places: Ints, low: _Classes) -> Ints:
-    """How many of some rising places in `low` each node and feature has."""
-    ends = places.searchsorted(np.arange(0, low.size + 1, low.shape[2]))
-    return (ends[1:] - ends[:-1]).reshape(low.shape[:2])
 
 
 def _near_best(scores: NDArray[np.floating], counts: Ints, slack: float) -> Bools:
@@ -101,11 +96,12 @@ def _best_gains(totals: _Classes, low: _Classes, places: Ints) -> tuple[Ints, Fl
     sides = np.array([whole, sent, whole - sent])
     before, lows, highs = _information(sides.real, sides.imag)
     gains = (before - lows - highs) / (whole.real + whole.imag)
-    best = _near_best(gains, _counts(places, low), TOLERANCE).nonzero()[0]
-    runs, firsts = np.unique(places[best] // low.shape[2], return_index=True)
+    runs = places // low.shape[2]
+    best = _near_best(gains, np.bincount(runs), TOLERANCE).nonzero()[0]
+    best = best[np.append(True, runs[best[1:]] != runs[best[:-1]])]
     best_places, best_gains = np.zeros(low.shape[:2], np.int64), np.zeros(low.shape[:2])
-    best_places.put(runs, places[best[firsts]])
-    best_gains.put(runs, gains[best[firsts]])
+    best_places.put(runs[best], places[best])
+    best_gains.put(runs[best], gains[best])
     return best_places, best_gains
 
 
@@ -121,8 +117,8 @@ def _best_features(gain: Floats, weight: Floats, sent_low: Floats) -> list[int]:
 
 def _threshold(values: Ints, occupied: Bools, last_low: int) -> int:
     """The largest value of the whole training set not above the midpoint of the gap."""
-    if occupied[last_low + 1]:
-        return int(values[last_low])
+    if occupied.item(last_low + 1):
+        return values.item(last_low)
     first_high = last_low + 1 + occupied[last_low + 1 :].argmax()
     midpoint = (values[last_low] + values[first_high]) // 2
     return int(values[values.searchsorted(midpoint, side="right") - 1])

@@ -1,7 +1,7 @@
 """A tree under construction. Nothing here recurses, because C4.5 can grow very deep trees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from voxchip.trainer.arrays import Ints
 
@@ -27,20 +27,17 @@ class Node:
     negative: float
     positive: float
     split: Split | None = None
+    weight: float = field(init=False)
+    errors: float = field(init=False)
+    """The weight that this node would misclassify as a leaf."""
 
-    @property
-    def weight(self) -> float:
-        return self.negative + self.positive
+    def __post_init__(self) -> None:
+        self.weight, self.errors = self.negative + self.positive, min(self.negative, self.positive)
 
     @property
     def vote(self) -> bool:
         """The heavier class. A tie rejects."""
         return self.positive > self.negative + TOLERANCE
-
-    @property
-    def errors(self) -> float:
-        """The weight that this node would misclassify as a leaf."""
-        return min(self.negative, self.positive)
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, parents first and low before high."""

@@ -69,10 +69,10 @@ def _added_estimates(
         node, rows = pending.pop()
         if split := node.split:
             low, high = cases.divide(rows, split.feature, split.threshold)
-            parts = [(split.low, low), (split.high, high)]
-            pending += [
-                part for part in parts[:: 1 if len(low) < len(high) else -1] if len(part[1])
-            ]
+            fewer, most = (split.low, low), (split.high, high)
+            if len(low) > len(high):
+                fewer, most = most, fewer
+            pending += [fewer, most] if len(fewer[1]) else [most]
         else:
             negative, positive = cases.weigh(rows)
             yield _estimate(node.negative + negative, node.positive + positive) - estimates[node]
