@@ -59,7 +59,7 @@ def test_bad_recordings_are_refused(voices):
 
 
 def test_poor_recordings_are_warned_of(voices):
-    loud = signals.pcm(30.0 * synthetic.speak(9, 6)), 16000
+    loud = signals.pcm(7.0 * synthetic.speak(9, 6)), 16000
     with pytest.warns(VoxchipWarning) as caught:
         train(voices | {"loud": loud}, **QUICK)
     clipped, little = (str(each.message) for each in caught)
