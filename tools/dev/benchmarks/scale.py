@@ -39,9 +39,9 @@ class Case:
 
     def run(self) -> tuple[float, int]:
         """The CPU seconds of a whole training, with its validation, and the peak bytes."""
-        warnings.simplefilter("ignore", VoxchipWarning)
+        warnings.simplefilter("ignore", VoxchipWarning)  # The larger corpus repeats on purpose.
         start = time.process_time()
-        train(self.corpus, self.method, features=self.features, jobs=1)
+        train(self.corpus, self.method, features=self.features, jobs=1, insist=True)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         return time.process_time() - start, peak * (1 if sys.platform == "darwin" else 1024)
 
