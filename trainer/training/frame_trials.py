@@ -121,7 +121,7 @@ class Predictor(msgspec.Struct, frozen=True):
 
     def lifts(self, measures: Measures) -> Floats:
         terms = measures.terms
-        return np.sum([weight * terms[name] for name, weight in self.weights.items()], axis=0)
+        return np.asarray(sum(weight * terms[name] for name, weight in self.weights.items()))
 
     def applied_to(self, rule: DecisionRule, measures: Measures) -> DecisionRule:
         """For the device on which the enrollments were made."""

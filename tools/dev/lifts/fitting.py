@@ -11,7 +11,6 @@ from voxchip.trainer.arrays import Floats, Frames
 from voxchip.trainer.engines.interface import FrameScorer
 from voxchip.trainer.model.decision import ImpostorScores
 from voxchip.trainer.training.calibration import SECONDS, summarise
-from voxchip.trainer.training.feature_cache import stretches
 from voxchip.trainer.training.frame_trials import REACH_Q12, Measures, Predictor
 
 _RATE = 0.01
@@ -43,8 +42,14 @@ class Household:
         ratings = [*scorer.rate_each(impostors)]
 
         def scores(length: int) -> Floats:
-            runs = [stretches(x, min(len(x) // length, _ATTEMPTS), length) for x in ratings]
-            found = scorer.scores(np.vstack(runs).sum(axis=1), length)
+            totals = [
+                each[start : start + length].sum(axis=0)
+                for each in ratings
+                for start in np.linspace(
+                    0, len(each) - length, min(len(each) // length, _ATTEMPTS), dtype=int
+                )
+            ]
+            found = scorer.scores(np.reshape(totals, (-1, scorer.total_count)).astype(int), length)
             return np.where(found < found.max(axis=1, keepdims=True), _OUTSCORED, found) * 1.0
 
         return cls(measures, [*map(scores, lengths)])
