@@ -12,7 +12,7 @@ from voxchip.trainer.engines.embedding import EmbeddingScorer
 from voxchip.trainer.files import write_file
 from voxchip.trainer.frontends.interface import FrontEnd, SpeechGate
 from voxchip.trainer.model.checks.limits import Checks
-from voxchip.trainer.model.decision import MILLION, GateLimits
+from voxchip.trainer.model.decision import GateLimits
 from voxchip.trainer.model.endpointing import LoudnessLimits
 from voxchip.trainer.model.model import Model
 from voxchip.trainer.training.background import SHIPPED, Background
@@ -39,7 +39,7 @@ def with_checks(model: Model) -> Model:
     front_end, checks = model.front_end, shipped_checks(model.front_end)
     if checks and not isinstance(model.scorer, EmbeddingScorer):
         checks = replace(checks, enrollment=None)
-    if checks and model.rule.levels[0].false_accept_ppm == MILLION:
+    if checks and model.rule.target_far == 1:
         passes_all = replace(checks.speech, limit=2**31 - 1)
         checks = replace(checks, speech=passes_all) if checks.enrollment else None
     loudness = LoudnessLimits(

@@ -13,7 +13,7 @@ from voxchip.trainer.engines.interface import FrameScorer
 from voxchip.trainer.errors import VoxchipError, VoxchipWarning
 from voxchip.trainer.frontends.stream import Extracted
 from voxchip.trainer.model.checks.statistics import Statistics
-from voxchip.trainer.model.decision import MILLION, DecisionRule
+from voxchip.trainer.model.decision import DecisionRule
 from voxchip.trainer.model.model import Model
 from voxchip.trainer.training import frame_trials, phrases
 from voxchip.trainer.training.background import shipped
@@ -45,7 +45,7 @@ def calibrate(
     is dropped with the thresholds that it measured.
     """
     if false_accept is None:
-        false_accept = model.rule.levels[0].false_accept_ppm / MILLION
+        false_accept = model.rule.target_far
     else:
         require_rate(false_accept)
     if model.has_phrase:
