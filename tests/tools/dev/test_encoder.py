@@ -1,6 +1,7 @@
 """The builder of the encoders, on synthetic voices and a made-up teacher."""
 
 import zlib
+from copy import deepcopy
 from dataclasses import replace
 
 import kaldi_native_fbank as kaldi
@@ -148,7 +149,9 @@ def test_a_resumed_run_ends_as_an_unbroken_one(builder, built, tmp_path):
 def test_the_integers_agree_with_their_floating_point_self(built):
     """Unwhitened, since so few voices leave axes that hold little but the rounding's noise."""
     trainer = built[1]
-    floating = trainer.students[0].network
+    floating = deepcopy(trainer.students[0].network)
+    with torch.no_grad():  # The features sum to nothing, so a long run's weights drift like this.
+        floating.direct.weight.view(-1, 2, 64)[-1, :, :-1] += 0.5
     encoder = quantise(floating, trainer.sample())
     for voice in range(20, 24):
         frames = extract(LOG_MEL, synthetic.speak(voice, 4))[:101]

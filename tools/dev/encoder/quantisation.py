@@ -11,7 +11,7 @@ import scipy.linalg
 import torch
 from torch import Tensor
 
-from voxchip.tools.dev.encoder.network import INPUT_SCALE, INPUTS, Dense, Network
+from voxchip.tools.dev.encoder.network import INPUT_SCALE, Dense, Network
 from voxchip.trainer.arrays import Floats, Frames, Ints
 from voxchip.trainer.engines.neural import head, pooling
 from voxchip.trainer.engines.neural.encoder import Block, Encoder, step_inputs
@@ -70,10 +70,20 @@ def _steps(activations: Tensor, levels: int) -> Floats:
     return steps
 
 
-def _scaled(dense: Dense, steps: Floats, zero: int = 0) -> tuple[Floats, Floats]:
-    """A layer's weights and biases, for inputs in these steps from this zero."""
-    weights = _array(dense.weight) * steps
-    return weights, _array(dense.offset) - zero * weights.sum(axis=1)
+def _scaled(dense: Dense, steps: Floats) -> tuple[Floats, Floats]:
+    """A layer's weights and biases, for inputs in these steps."""
+    return _array(dense.weight) * steps, _array(dense.offset)
+
+
+def _of_features(dense: Dense) -> tuple[Floats, Floats]:
+    """The same for a layer that takes the features, which stand `ZERO` high.
+
+    A frame's bands sum to nothing, so what all their weights share drifts freely, and is taken out.
+    """
+    weights = _array(dense.weight) * INPUT_SCALE
+    bands = weights.reshape(len(weights), 2, -1)[:, :, :-1]
+    bands -= bands.mean(axis=2, keepdims=True)
+    return weights, _array(dense.offset) - ZERO * weights.sum(axis=1)
 
 
 def _head(network: Network, statistics: Ints, exact: Floats) -> head.Head:
@@ -120,11 +130,10 @@ def quantise(network: Network, crops: Tensor, sample: int = 400) -> Encoder:
     crops = crops.round()
     frames: Frames = crops.numpy().astype(np.int8)
     inputs = [step_inputs(clip) for clip in frames]
-    input_steps = np.full(INPUTS, INPUT_SCALE)
     x, *_, last = network.trunk(crops[:sample])
     steps = _steps(last, MOST)
 
-    weights, biases = _scaled(network.first, input_steps, ZERO)
+    weights, biases = _of_features(network.first)
     first = _layer(weights / steps[:, None], biases / steps, inputs[:sample])
     channels = [first.apply(clip) for clip in inputs]
 
@@ -146,7 +155,7 @@ def quantise(network: Network, crops: Tensor, sample: int = 400) -> Encoder:
     paired_steps = _steps((outputs - means).abs(), ZERO)
     zeros = ZERO - _array(means) / paired_steps
     paired_steps[-1], zeros[-1] = 1 / 8, ZERO - 4.5  # the weight is 1 + an eighth of the last
-    halves = _scaled(network.paired, steps), _scaled(network.direct, input_steps, ZERO)
+    halves = _scaled(network.paired, steps), _of_features(network.direct)
     weights, biases = np.hstack([halves[0][0], halves[1][0]]), halves[0][1] + halves[1][1]
     both = [np.hstack(clip) for clip in zip(channels[:sample], inputs, strict=False)]
     paired = _layer(weights / paired_steps[:, None], biases / paired_steps + zeros, both)
