@@ -142,7 +142,7 @@ def test_a_hybrid_score_is_the_clipped_ratio_and_the_margin_less_the_offset():
         Ratio(QuadraticForm((0,), 0, (256,), (0,)), 1),
         Ensemble((Tree.leaf(True),), (64,)),
     )
-    scorer = HybridScorer((ratio,), (trees,), (1024,), 6 << 8, None)
+    scorer = HybridScorer((ratio,), (trees,), (1024,), 6 << 8, None, None)
     frames = np.array([[2], [127]], np.int8)
     nats = (1 + 6) / 2 + 64 / 256 - 1024 / 4096
     assert scorer.scores(scorer.tally(frames), 2).tolist() == [4096 * nats]

@@ -94,7 +94,7 @@ class HybridScorer(FrameScorer, frozen=True, tag="hybrid"):
     """No frame's Gaussians say more either way, so that a thump cannot decide a clip."""
 
     unvoiced: Unvoiced | None
-    distances: Distances | None = None
+    distances: Distances | None
 
     def __post_init__(self) -> None:
         sizes = {len(self.ratios), len(self.ensembles), len(self.offsets_q12)}

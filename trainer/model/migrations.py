@@ -116,7 +116,7 @@ def _scorer(old: Document, front_end: _FrontEnd) -> Document:
         case "forest":
             return old | {"engine": "trees"}
         case "hybrid":
-            return old | {"most_ratio_q8": 1536, "unvoiced": None}
+            return old | {"most_ratio_q8": 1536, "unvoiced": None, "distances": None}
         case "voiceprint":
             return old | _voiceprint(json.decode(old["prior"], type=_Prior), front_end)
     raise ValueError("its engine is not known")

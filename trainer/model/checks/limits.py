@@ -38,7 +38,7 @@ class EnrollmentChecks(Part, frozen=True):
     same_print_q8: int
     """So it is if another voiceprint gives it this share of what its own would."""
 
-    bounds: Bounds = ((-128, 127),)
+    bounds: Bounds
     """The classifier of the microphone also hears how far the means stray from these."""
 
     def __post_init__(self) -> None:
