@@ -35,7 +35,7 @@ _SIZES = ((4, 4, 1), (4, 4, 2), (12, 1), (4, 4, 1), (8, 2, 1))
 
 _LEAST_SECONDS = 2
 
-_MARGINS = {"hybrid": (0, 0.12), "gaussian": (0.2, 0.15), "trees": (0.2, 0.4)}
+_MARGINS = {"hybrid": (0, 0.12), "gaussian": (0.5, 0.15), "trees": (0.2, 0.4)}
 """Set by hand. Real people who repeat a phrase are more alike than simulated ones, and the
 papers' methods are fitted on few households."""
 
