@@ -60,6 +60,9 @@ _BEYOND_Q4 = 8
 
 _RIDGE = 0.002
 
+_MOTION_SHARE = 0.8
+"""Of its fitted weight, for `neural`. The whole leaves too much of the FAR to quiet devices."""
+
 
 class Calibration(Part, frozen=True):
     """All that the thresholds for any rate are made from."""
@@ -172,6 +175,7 @@ def _without_self_scores(model: Schema, claims: Claims, people: int) -> Calibrat
     )
     steps = claims.lengths[:, None] == np.unique(claims.lengths)
     weights = regress(claims.scores, steps, np.column_stack(measures))
+    weights[:2] *= _MOTION_SHARE
     motion_q8, enrolled_q8, length_q8 = (round(256 * n) for n in weights.tolist())
     lift = Lift(motion_q8, most_motion, enrolled_q8, length_q8, 0, most_length_q4, 0, 0, 0, 0, 0)
     impostors = _impostor_scores(model, claims, lift, people)

@@ -1,7 +1,7 @@
 """The checks of an enrollment, for each speaker of a training.
 
 Whatever the method, the sound is judged through the voiceprint's front end, which tells most of a
-microphone. The voices are compared by the small encoder, if the recordings are wide enough for it.
+microphone. The voices are compared by an encoder, if the recordings are wide enough for it.
 """
 
 import math

@@ -121,7 +121,8 @@ class Predictor(msgspec.Struct, frozen=True):
 
     def lifts(self, measures: Measures) -> Floats:
         terms = measures.terms
-        return np.asarray(sum(weight * terms[name] for name, weight in self.weights.items()))
+        lifts: Floats = np.sum([each * terms[name] for name, each in self.weights.items()], axis=0)
+        return lifts
 
     def applied_to(self, rule: DecisionRule, measures: Measures) -> DecisionRule:
         """For the device on which the enrollments were made."""

@@ -1,4 +1,4 @@
-"""Is it one voice? A computer can ask the small encoder, which hears more than a device's check."""
+"""Is it one voice? A computer can ask the large encoder, which hears more than a device's check."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +13,7 @@ from voxchip.trainer.training.encoders import shipped_encoder
 from voxchip.trainer.training.feature_cache import thinned
 
 DOUBTFUL_LIKENESS = 0.2
-"""Two people's is about 0.1, or 0.3 at one microphone. One person's is seldom under 0.35."""
+"""Two people's is about 0.1, or 0.3 at one microphone. One person's is seldom under 0.3."""
 
 _LEAST_ACROSS_RECORDINGS = 0.04
 """One person who changed microphones may come as low as 0.1."""
@@ -38,7 +38,7 @@ def likeness(frames: Frames) -> float:
     if count < 2 * _LEAST_BLOCKS:
         return 1
     blocks = frames[: count * _BLOCK_FRAMES].reshape(count, _BLOCK_FRAMES, -1)
-    stream = EncoderStream(encoder := shipped_encoder("small"))
+    stream = EncoderStream(encoder := shipped_encoder("large"))
     totals = np.array([stream.tally(each) for each in thinned(blocks, _MOST_BLOCKS)])
     embeddings = encoder.embeddings_q14(totals)
     sides = np.linalg.svd(embeddings - embeddings.mean(axis=0), full_matrices=False).U[:, 0] > 0

@@ -18,7 +18,7 @@ from voxchip.trainer.frontends.traits import COMMON_TRAITS
 from voxchip.trainer.training.gating import ship_checks
 
 CHOICES: dict[FrontEnd, Choices] = {
-    LOG_MEL: Choices(28, 5, 0.006, Enrolling(8, 0.025, 0.001, 358, 184)),
+    LOG_MEL: Choices(28, 5, 0.0018, Enrolling(8, 0.025, 0.001, 358, 184)),
     WIDE: Choices(36, 5, 0.02, Enrolling(6, 0.025, 0.003, 282, 174)),
     NARROW: Choices(36, 5, 0.015, Enrolling(8, 0.02, 0.003, 282, 180)),
     WIDE.plain: Choices(36, 6, 0.02),
