@@ -65,6 +65,7 @@ def _answers(device: Reference, indices: int) -> Iterator[int]:
     yield from _features(device, dropped)
     yield device.scores() is not None
     device.reset()
+    yield False  # No speech merits no verdict.
     yield from _features(device, enrolled)
     if isinstance(device, Enroller) and not isinstance(device, PhraseEnroller):
         yield from _blending(embedding_scorer(device.model))
@@ -188,7 +189,7 @@ def _tables(model: Schema, indices: int) -> Iterator[int]:
         rows += [level.verify, *level.identify[:crowds], level.floors]
     rows.append(rule.speaker_lifts)
     if model.scorer.slots and model.checks and (limits := model.checks.enrollment):
-        rows += [*limits.microphone.units, limits.voices.most_spreads]
+        rows += [*limits.microphone.units, limits.voices.most_spreads, *limits.bounds]
     for row in rows:
         yield from row
     yield from "".join(name or "" for name in model.speakers).encode()

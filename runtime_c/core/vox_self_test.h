@@ -197,6 +197,8 @@ static inline void vox_try_tables(uint32_t *digest)
         vox_digest(digest, vox_microphone_units[n]);
     for (int n = 0; n < VOX_SUMMARY; n++)
         vox_digest(digest, vox_most_spreads[n]);
+    for (int n = 0; n < 2 * VOX_BOUNDS; n++)
+        vox_digest(digest, vox_bounds[n / 2][n % 2]);
 #endif
     for (int speaker = 0; speaker < VOX_PLACES; speaker++) {
         for (const char *name = VOX_PUBLIC(speaker_name)(speaker); *name; name++)
@@ -213,6 +215,7 @@ static inline vox_status vox_self_test(vox_state *state)
     vox_try_features(state, &probe, VOX_BLOCKS_DROPPED, &digest);
     vox_digest(&digest, vox_has_speech(state));
     VOX_PUBLIC(reset)(state);
+    vox_digest(&digest, vox_merits_verdict(state));
     vox_try_features(state, &probe, VOX_BLOCKS_ENROLLED, &digest);
 #if VOX_SLOTS && !defined(VOX_PHRASE)
     uint8_t print[VOX_PRINT_BYTES];

@@ -144,4 +144,5 @@ def test_the_same_bits_within_the_stated_stack(sources, build, voice, tmp_path, 
     assert stated.keys() == chip.stack.keys()
     print({name: f"{used} of {stated[name]}" for name, used in chip.stack.items()})
     assert {name: used for name, used in chip.stack.items() if used > int(stated[name])} == {}
-    assert chip.stack["LISTEN"] > int(stated["LISTEN"]) / 3, "the header asks for far too much"
+    least = int(stated["LISTEN"]) / (4 if core == "cortex-m4" else 3)  # Its frame is half as wide.
+    assert chip.stack["LISTEN"] > least, "the header asks for far too much"

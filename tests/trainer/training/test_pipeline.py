@@ -70,8 +70,9 @@ def test_poor_recordings_are_warned_of(voices):
 
 def test_a_misfiled_recording_is_warned_of(voices, test_voices):
     misfiled = voices | {"voice-01": [*voices["voice-01"], test_voices["voice-03"][0]]}
-    with pytest.warns(VoxchipWarning, match="voice-01, clip 7: it sounds more like voice-03"):
+    with pytest.warns(VoxchipWarning) as caught:  # The clip also makes the two voices more alike.
         train(misfiled, **QUICK)
+    assert any("voice-01, clip 7: it sounds more like voice-03" in str(x.message) for x in caught)
 
 
 def test_8_khz_files_among_wider_ones_are_warned_of(voices):

@@ -28,12 +28,11 @@ from voxchip.trainer.training.embedding_trials import regress
 from voxchip.trainer.training.phrases import CENTRE_SPREADS, Calibration, limits_of
 
 _RATE = 0.01
-_VOICE_MARGIN, _NEURAL_MARGIN, _WORDS_MARGIN = 3, 6, 2
+_VOICE_MARGIN, _NEURAL_MARGIN, _WORDS_MARGIN = 3, 9, 2
 """So many times fewer of these trials pass than the FAR allows.
 
 One simulated device in ten has over three times the FAR of them all, and a real household is more
-alike than these speakers. With a margin of 3, `neural` had twice its FAR in the benchmark. The
-listener tries the words all day.
+alike than these speakers. The listener tries the words all day.
 """
 
 _ALLOWANCE = 0.4
